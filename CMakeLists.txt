@@ -1,0 +1,65 @@
+cmake_minimum_required(VERSION 3.25)
+project(Muster VERSION 0.1.0 LANGUAGES CXX)
+
+option(MUSTER_TESTS "Build the tests and the benchmarks" OFF)
+option(MUSTER_WERROR "Treat warnings as errors" OFF)
+set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
+                    -fno-math-errno $<$<BOOL:${MUSTER_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 raises these inside std::string and std::variant, on correct code.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(MUSTER_SANITIZE)
+  add_compile_options(-fsanitize=${MUSTER_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${MUSTER_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+
+# Each folder is a library of all its sources. scripts/check_layers.py holds includes to the same order.
+function(muster_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(muster_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(muster_${name} PUBLIC ${ARGN})
+endfunction()
+
+muster_layer(model fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash hwy::hwy Threads::Threads)
+muster_layer(planning muster_model)
+muster_layer(proto muster_model protobuf::libprotobuf PkgConfig::zmq)
+muster_layer(world muster_proto)
+muster_layer(agent muster_planning muster_proto)
+muster_layer(coordinator muster_planning muster_proto)
+muster_layer(results muster_proto PkgConfig::zstd)
+muster_layer(experiment muster_world muster_agent muster_coordinator muster_results)
+muster_layer(launch muster_experiment)
+
+target_include_directories(muster_model PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(muster_model PUBLIC cxx_std_20)
+target_compile_definitions(muster_model PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
+# A fused multiply-add rounds differently, and only some processors have one.
+target_compile_options(muster_model PUBLIC -ffp-contract=off)
+
+include(cmake/Assets.cmake)
+include(cmake/Schemas.cmake)
+
+add_executable(muster launch/main.cpp)
+target_link_libraries(muster PRIVATE muster_launch)
+
+if(MUSTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,10 @@
+# Each source is a program, build/bench/<name>. The target `benchmarks` builds them all.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_custom_target(benchmarks)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE muster_launch)
+  include(${name}.cmake OPTIONAL)
+  add_dependencies(benchmarks ${name})
+endforeach()

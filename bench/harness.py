@@ -1,0 +1,69 @@
+"""What every benchmark shares: timing a command, interleaving rivals, printing a table."""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+MUSTER = BUILD / "muster"
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    cpu_seconds: float
+    peak_mib: float  # Of the largest single process.
+    stdout: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.stdout)
+
+
+def timed(*command: object) -> Timing:
+    """Runs a command to its end. Its standard error is shown only if it fails."""
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if process.returncode != 0:
+            raise RuntimeError(f"{' '.join(words)} failed:\n{err.read()}")
+        return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
+
+
+def agent_steps_per_second(*words: object) -> float:
+    """The speed of `muster run WORDS`, from the start of the command to its end."""
+    timing = timed(MUSTER, "run", *words, "--json")
+    return float(timing.json["agent_steps"]) / timing.seconds
+
+
+def interleaved(rivals: Mapping[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
+    """Each rival's median. They take turns, so that a change in load meets them all."""
+    samples = [{name: measure() for name, measure in rivals.items()} for _ in range(rounds)]
+    return {name: statistics.median(sample[name] for sample in samples) for name in rivals}
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Prints Markdown, as docs/performance.md holds it."""
+
+    def cell(value: object) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+    lines = [header, ["---"] * len(header), *([cell(value) for value in row] for row in rows)]
+    print(f"\n### {title}\n")
+    print("\n".join(f"| {' | '.join(line)} |" for line in lines), flush=True)

@@ -1,0 +1,22 @@
+# Embeds files in the program, for model/assets.h. The assembler reads them, which is instant.
+file(GLOB_RECURSE asset_paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     scenarios/*.toml proto/*.proto results/*.html results/*.css results/*.js)
+
+set(asset_symbols "")
+set(asset_rows "")
+function(muster_embed name file)
+  string(MAKE_C_IDENTIFIER "muster_asset_${name}" symbol)
+  # The hash tells a compiler cache that the content changed.
+  file(SHA1 ${file} hash)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  string(APPEND asset_symbols "MUSTER_EMBED(${symbol}, \"${file}\", \"${hash}\")\n")
+  string(APPEND asset_rows "    Asset{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+  return(PROPAGATE asset_symbols asset_rows)
+endfunction()
+
+foreach(path IN LISTS asset_paths)
+  muster_embed(${path} ${PROJECT_SOURCE_DIR}/${path})
+endforeach()
+
+configure_file(cmake/assets.cpp.in assets.cpp @ONLY)
+target_sources(muster_model PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)

@@ -1,0 +1,21 @@
+#include "launch/fire/fire.h"
+#include "launch/fire/solvers.h"
+#include "launch/muster.h"
+#include "launch/rover/rover.h"
+#include "world/radio/models.h"
+
+namespace muster {
+
+Registry builtin_registry() {
+  Registry registry;
+  registry.add(all_radio());
+  registry.add(no_radio());
+  registry.add(radius_radio());
+  registry.add(line_of_sight_radio());
+  add_rover_domain(registry);
+  add_fire_domain(registry);
+  add_fire_solvers(registry);
+  return registry;
+}
+
+}  // namespace muster

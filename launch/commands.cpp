@@ -1,0 +1,22 @@
+#include "launch/commands.h"
+
+#include "launch/commands/catalogue.h"
+#include "launch/commands/completion.h"
+#include "launch/commands/experiments.h"
+#include "launch/commands/pictures.h"
+#include "launch/commands/run.h"
+#include "launch/fire/solvers.h"
+#include "launch/rover/rover.h"
+
+namespace muster {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands{run_command(), list_command(), show_command()};
+  for (const auto& group : {experiment_commands(), solver_commands(), rover_commands(),
+                            picture_commands(), completion_commands()}) {
+    commands.insert(commands.end(), group.begin(), group.end());
+  }
+  return commands;
+}
+
+}  // namespace muster

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "launch/command.h"
+
+namespace muster {
+
+/// Every subcommand, in the order of the help.
+std::vector<Command> all_commands();
+
+}  // namespace muster

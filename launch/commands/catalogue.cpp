@@ -1,0 +1,65 @@
+#include "launch/commands/catalogue.h"
+
+#include <fmt/format.h>
+
+#include "model/scenario.h"
+#include "model/scenario_file.h"
+
+namespace muster {
+namespace {
+
+void print_entry(const std::string& name, const std::string& help) {
+  fmt::print("  {:<30} {}\n", name, help);
+}
+
+ExitCode list(const Registry& registry, const Arguments& /*arguments*/) {
+  fmt::print("Scenarios\n");
+  for (const std::string& name : builtin_scenarios()) {
+    const Settings scenario = read_scenario(name);
+    print_entry(name, scenario.has("name") ? scenario.text("name") : "");
+  }
+  for (const DomainSpec& domain : registry.domains) {
+    fmt::print("\nPolicies of the domain {} ({})\n", domain.name, domain.help);
+    for (const PolicySpec& policy : registry.policies) {
+      if (policy.domain == domain.name) {
+        print_entry(policy.name + (policy.central ? " (coordinator)" : ""), policy.help);
+      }
+    }
+  }
+  fmt::print("\nRadio models\n");
+  for (const RadioSpec& radio : registry.radios) {
+    print_entry(radio.name, radio.help);
+  }
+  return kExitDone;
+}
+
+ExitCode show(const Registry& registry, const Arguments& arguments) {
+  const Scenario scenario(registry, written_scenario(arguments));
+  Settings undeclared = scenario.settings;
+  for (const Key& key : registry.keys(scenario.domain.name)) {
+    const std::string choices =
+        key.choices.empty() ? "" : fmt::format(" ({})", fmt::join(key.choices, ", "));
+    fmt::print("# {}{}\n", key.help, choices);
+    if (scenario.settings.has(key.name)) {
+      fmt::print("{} = {}\n\n", key.name, to_toml(scenario.settings.at(key.name)));
+    } else {
+      fmt::print("# {} is not set\n\n", key.name);
+    }
+    undeclared.erase(key.name);
+  }
+  fmt::print("{}", undeclared.to_toml());
+  return kExitDone;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {"list", "List the built-in scenarios, policies and radio models", {}, list};
+}
+
+Command show_command() {
+  return {"show", "Print a scenario with every default filled in and explained", scenario_options(),
+          show};
+}
+
+}  // namespace muster

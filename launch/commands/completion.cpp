@@ -1,0 +1,7 @@
+#include "launch/commands/completion.h"
+
+namespace muster {
+
+std::vector<Command> completion_commands() { return {}; }
+
+}  // namespace muster

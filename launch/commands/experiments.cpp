@@ -1,0 +1,7 @@
+#include "launch/commands/experiments.h"
+
+namespace muster {
+
+std::vector<Command> experiment_commands() { return {}; }
+
+}  // namespace muster

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "launch/command.h"
+#include "model/registry.h"
+
+namespace muster {
+
+std::vector<Command> picture_commands();
+
+}  // namespace muster

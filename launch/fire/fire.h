@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "launch/command.h"
+#include "model/registry.h"
+
+namespace muster {
+
+void add_fire_domain(Registry& registry);
+
+}  // namespace muster

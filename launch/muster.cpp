@@ -1,0 +1,96 @@
+#include "launch/muster.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <cstring>
+
+#include "launch/commands.h"
+#include "model/error.h"
+#include "model/log.h"
+#include "model/names.h"
+
+namespace muster {
+namespace {
+
+void declare(CLI::App& parser, const Option& option) {
+  CLI::Option* declared = option.value.empty()
+                              ? parser.add_flag(option.name)
+                              : parser.add_option(option.name)->type_name(option.value);
+  declared->description(option.help)->required(option.required);
+  if (option.help.empty()) {
+    declared->group("");
+  }
+  if (option.repeated) {
+    declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  if (option.repeated && !option.name.starts_with('-')) {
+    declared->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+  }
+  if (!option.choices.empty()) {
+    declared->check(CLI::IsMember(option.choices));
+  }
+}
+
+Arguments arguments_of(const CLI::App& parser, const Command& command) {
+  std::map<std::string, std::vector<std::string>> given;
+  for (const Option& option : command.options) {
+    if (parser.count(option.name) > 0) {
+      given[option.name] = parser.get_option(option.name)->results();
+    }
+  }
+  return Arguments(std::move(given));
+}
+
+int dispatch(int argc, const char* const* argv, const Registry& registry) {
+  CLI::App app("Runs teams of agents, one process each, in a world that limits who hears whom.",
+               "muster");
+  app.set_version_flag("--version", "muster " MUSTER_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Command> commands = all_commands();
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    names.push_back(command.name);
+    CLI::App* parser = app.add_subcommand(command.name, command.help)->ignore_case();
+    for (const Option& option : command.options) {
+      declare(*parser, option);
+    }
+  }
+  if (argc > 1 && argv[1][0] != '-') {
+    match_name(argv[1], names, "command");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kExitDone : kExitBadInput;
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) {
+      return command.run(registry, arguments_of(*app.get_subcommand(command.name), command));
+    }
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return kExitBadInput;
+}
+
+}  // namespace
+
+int main(int argc, const char* const* argv, const Registry& registry) {
+  try {
+    const int code = dispatch(argc, argv, registry);
+    if (std::fflush(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write the results");
+    }
+    return code;
+  } catch (const InputError& error) {
+    log("muster", std::string("error: ") + error.what());
+    return kExitBadInput;
+  } catch (const std::bad_alloc&) {
+    log("muster", "error: out of memory");
+    return kExitFailed;
+  } catch (const std::exception& error) {
+    log("muster", std::string("error: ") + error.what());
+    return kExitFailed;
+  }
+}
+
+}  // namespace muster

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "launch/command.h"
+#include "model/job.h"
+
+namespace muster {
+
+enum class Mode : std::uint8_t { kProcesses, kInProcess };
+
+/// `--mode`, `--lanes` and `--threads`.
+std::vector<Option> runner_options();
+/// `--hosts`, `--slurm` and the other options that say where processes run.
+std::vector<Option> placement_options();
+
+/// The mode that `--mode` asks for; else processes if the scenario needs them; else `usual`. Throws
+/// InputError if the scenario cannot run that way.
+Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual);
+
+/// A runner in that mode. It applies `--lanes` and `--threads` to jobs that leave them at 0.
+Runner make_runner(const Registry& registry, const Arguments& arguments, Mode mode);
+
+}  // namespace muster

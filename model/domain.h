@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/digest.h"
+#include "model/key.h"
+#include "model/percepts.h"
+#include "model/radio.h"
+#include "model/random.h"
+#include "model/settings.h"
+
+namespace muster {
+
+/// Who hears whom, for rewards that the radio limits.
+class Hearing {
+ public:
+  virtual ~Hearing() = default;
+  /// Whether everyone hears everyone in this tick, wherever they stand.
+  virtual bool perfect() const = 0;
+  /// For each agent, the others that it hears from where they stand now, ascending.
+  virtual const Rows<std::uint32_t>& audible() = 0;
+};
+
+/// What the whole team does in one tick of one trial.
+struct Moves {
+  std::uint32_t tick = 0;
+  std::span<const float> actions;        ///< An action for each agent; zeros for an absent one.
+  std::span<const std::uint8_t> absent;  ///< An absent agent stays where it is and does nothing.
+};
+
+struct Outcome {
+  bool finished = true;        ///< False if the step limit ended the trial.
+  std::vector<double> values;  ///< One for each of the domain's `columns`.
+  std::vector<float> curve;    ///< Point k covers the `curve_stride` ticks from k * curve_stride.
+};
+
+/// One trial. It draws all its randomness from its key, and knows no socket, clock or policy.
+class World : public Space {
+ public:
+  /// Appends one observation row and one reward to each agent's percepts.
+  virtual void observe(std::span<Percepts> team) = 0;
+  /// Appends the whole state, for the coordinator and for recordings.
+  virtual void describe(std::vector<float>& state) const = 0;
+  /// Why the agent may not take this action now, or null if it may. The numbers are finite.
+  virtual const char* objection(std::size_t agent, std::span<const float> action) const = 0;
+  virtual void step(const Moves& moves, Hearing& hearing) = 0;
+  /// Adds the state to the trial's digest. Called at the start and after each step.
+  virtual void hash(Digest& digest) const = 0;
+  /// Every trial takes at least one step, whatever this says at the start.
+  virtual bool done() const = 0;
+  virtual Outcome outcome() const = 0;
+};
+
+/// What all the trials of a scenario share. The worlds may refer to what `make_world` captures.
+struct Rules {
+  std::size_t action_size = 0;
+  std::size_t max_ticks = 0;
+  std::size_t curve_stride = 1;  ///< Ticks per point. A curve is 0 after its trial has ended.
+  std::size_t lane_bytes = 0;    ///< Roughly the memory of one world and one tick's observations.
+  std::string setting;           ///< Names the physics; results in different ones do not compare.
+  /// Threads call it at once.
+  std::function<std::unique_ptr<World>(RandomKey trial_key)> make_world;
+};
+
+/// A domain's entry in the registry.
+struct DomainSpec {
+  std::string name;
+  std::string help;
+  std::string agent_noun;  ///< Agents are called `<noun>_<slot>`.
+  std::string default_policy;
+  std::size_t default_agents = 1;
+  std::vector<Key> keys;
+  std::vector<std::string> columns;  ///< Results of a trial. The first is the metric.
+  bool higher_is_better = true;
+  std::string curve_label;
+  /// Derives defaults (`radio.model` too, if `all` does not suit) and rejects contradictions.
+  std::function<void(Settings&)> prepare;
+  /// Throws InputError for what only shows now, such as a broken map.
+  std::function<Rules(const Settings&)> build;
+};
+
+}  // namespace muster

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC muster_launch GTest::gmock)
+set_source_files_properties(support/scenarios.cpp PROPERTIES
+                            COMPILE_DEFINITIONS MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(toy_muster toy_main.cpp)
+target_link_libraries(toy_muster PRIVATE test_support)
+
+# The *_test.cpp files of each folder make one program, <folder>_test.
+file(GLOB all_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM all_tests REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area IN LISTS areas)
+  file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
+  add_executable(${area}_test ${sources})
+  # Tests take longer to optimize than to run.
+  target_compile_options(${area}_test PRIVATE -O0)
+  target_link_libraries(${area}_test PRIVATE test_support GTest::gmock_main)
+  include(${area}/options.cmake OPTIONAL)
+  add_test(NAME ${area} COMMAND ${area}_test)
+endforeach()
