@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(Muster VERSION 0.1.0 LANGUAGES CXX)
+project(Muster VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Testbed for teams of agents with limited communication")
 
 option(MUSTER_TESTS "Build the tests and the benchmarks" OFF)
+option(MUSTER_PYTHON "Build the Python package" OFF)
 option(MUSTER_WERROR "Treat warnings as errors" OFF)
 set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
@@ -34,6 +36,7 @@ function(muster_layer name)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(muster_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
   target_link_libraries(muster_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY muster_layers muster_${name})
 endfunction()
 
 muster_layer(model fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash hwy::hwy Threads::Threads)
@@ -57,6 +60,13 @@ include(cmake/Schemas.cmake)
 
 add_executable(muster launch/main.cpp)
 target_link_libraries(muster PRIVATE muster_launch)
+
+if(MUSTER_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
 
 if(MUSTER_TESTS)
   enable_testing()
