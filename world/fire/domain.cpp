@@ -1,0 +1,52 @@
+#include "world/fire/domain.h"
+
+#include <algorithm>
+
+#include "world/fire/fire_world.h"
+
+namespace muster::fire {
+namespace {
+
+/// Policies are not told the number of fires, so what they remember of them is counted here.
+std::size_t lane_bytes(const Stage& stage) {
+  constexpr std::size_t kMostRemembered = 256;
+  const std::size_t fires = stage.layout.fires;
+  const std::size_t per_fighter = stage.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
+                                                         : std::min(fires, kMostRemembered) * 128;
+  return 1024 + fires * 64 + stage.fighters * (64 + per_fighter);
+}
+
+Rules build_rules(const Settings& settings) {
+  const auto stage = std::make_shared<const Stage>(settings);
+  return {
+      .action_size = kActionSize,
+      .max_ticks = stage->max_steps,
+      .lane_bytes = lane_bytes(*stage),
+      .setting = settings.text("fire.setting"),
+      .make_world = [stage](RandomKey key) { return std::make_unique<FireWorld>(*stage, key); }};
+}
+
+}  // namespace
+
+DomainSpec fire_domain() {
+  return {.name = "fire",
+          .help = "Fighters put out fires in a city before they do too much damage",
+          .agent_noun = "fighter",
+          .default_policy = "approx",
+          .default_agents = 15,
+          .keys = domain_keys(),
+          .columns = {"damage", "discounted_damage", "travel_cost", "walking_share"},
+          .higher_is_better = false,
+          .curve_label = "damage per step",
+          .prepare = prepare_domain,
+          .build = build_rules};
+}
+
+RadioSpec same_fire_radio() {
+  return {.name = "same-fire",
+          .help = "Fighters who are at the same fire",
+          .domain = "fire",
+          .reach = Reach::kGroup};
+}
+
+}  // namespace muster::fire
