@@ -1,8 +1,15 @@
 #include "launch/rover/rover.h"
 
+#include "agent/rover/policies.h"
+#include "world/rover/domain.h"
+
 namespace muster {
 
-void add_rover_domain(Registry& /*registry*/) {}
+void add_rover_domain(Registry& registry) {
+  registry.add(rover::domain());
+  registry.add(rover::evolve_policy());
+  registry.add(rover::reactive_policy());
+}
 
 std::vector<Command> rover_commands() { return {}; }
 

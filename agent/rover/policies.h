@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/policy.h"
+
+namespace muster::rover {
+
+PolicySpec evolve_policy();
+PolicySpec reactive_policy();
+
+}  // namespace muster::rover

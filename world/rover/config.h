@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/key.h"
+#include "model/rover/body.h"
+
+namespace muster::rover {
+
+constexpr std::size_t kMaxCoupling = 16;
+
+enum class Reward : std::uint8_t {
+  kDifference,
+  kGlobal,
+  kPrivate,
+  kRandom,
+  kDifferencePlus,
+  kMove
+};
+
+/// The keys that the world reads.
+struct Config : Body {
+  explicit Config(const Settings& settings);
+
+  std::size_t rovers;
+  std::size_t pois;
+  std::uint32_t steps;
+  Reward reward;
+  float size;
+  float noise;
+  double churn;
+  double min_value;
+  double max_value;
+  bool scattered;            ///< Whether rovers start at random places.
+  float observation_radius;  ///< Infinite if there is none.
+  float sensor_range;        ///< Likewise.
+};
+
+std::vector<Key> domain_keys();
+/// Derives the defaults that depend on other keys, and rejects contradictions.
+void prepare_settings(Settings& settings);
+
+}  // namespace muster::rover

@@ -1,0 +1,150 @@
+#include "world/rover/domain.h"
+
+#include "world/rover/judge.h"
+#include "world/rover/scorecard.h"
+#include "world/rover/sensors.h"
+
+namespace muster::rover {
+namespace {
+
+class RoverWorld : public World {
+ public:
+  RoverWorld(const Config& config, RandomKey key)
+      : config_(config),
+        key_(key),
+        field_(config),
+        judge_(config, field_),
+        scorecard_(config),
+        observations_(config.rovers * kObservationSize),
+        rewards_(config.rovers) {
+    field_.state = {std::vector<Rover>(config.rovers), std::vector<Poi>(config.pois)};
+    place_rovers();
+    replace_pois(1);
+  }
+
+  Point position(std::size_t agent) const override {
+    return {field_.state.rovers[agent].x, field_.state.rovers[agent].y};
+  }
+
+  void observe(std::span<Percepts> team) override {
+    read_sensors(config_, field_, observations_);
+    if (config_.noise > 0) {
+      add_noise();
+    }
+    for (std::size_t agent = 0; agent < team.size(); ++agent) {
+      team[agent].observations.push_row(
+          {&observations_[agent * kObservationSize], kObservationSize});
+      team[agent].rewards.push_back(rewards_[agent]);
+    }
+  }
+
+  void describe(std::vector<float>& state) const override { field_.state.append_to(state); }
+
+  const char* objection(std::size_t /*agent*/, std::span<const float> /*action*/) const override {
+    return nullptr;  // Learning libraries send moves that are too long, and expect them clamped.
+  }
+
+  void step(const Moves& moves, Hearing& hearing) override {
+    move_rovers(moves.actions);
+    scorecard_.add_step(judge_.global(), ceiling_);
+    judge_.reward(before_, hearing, key_, moves.tick, rewards_);
+    if (now() % config_.period == 0 && !done()) {
+      start_period();
+    }
+  }
+
+  void hash(Digest& digest) const override { digest.add_all(field_.state.rovers).add(poi_digest_); }
+  bool done() const override { return now() >= config_.steps; }
+  Outcome outcome() const override { return scorecard_.outcome(); }
+
+ private:
+  std::uint32_t now() const { return scorecard_.steps(); }
+
+  void add_noise() {
+    draw_uniforms(key_, purpose("noise"), now(), observations_.size(), uniforms_);
+    const float noise = config_.noise;
+    for (std::size_t next = 0; next < observations_.size(); ++next) {
+      observations_[next] *= 1 + noise * (2 * uniforms_[next] - 1);
+    }
+  }
+
+  void move_rovers(std::span<const float> actions) {
+    std::vector<Rover>& rovers = field_.state.rovers;
+    before_ = rovers;
+    for (std::size_t id = 0; id < rovers.size(); ++id) {
+      rovers[id] = moved(config_, rovers[id], {actions[2 * id], actions[2 * id + 1]});
+    }
+    field_.index_rovers();
+  }
+
+  void start_period() {
+    if (config_.episodic) {
+      place_rovers();
+    }
+    replace_pois(config_.episodic ? 1 : config_.churn);
+  }
+
+  void place_rovers() {
+    Random random(key_, purpose("rovers"), now());
+    for (Rover& rover : field_.state.rovers) {
+      rover = random_rover(config_, config_.scattered, random);
+    }
+    field_.index_rovers();
+  }
+
+  void replace_pois(double chance) {
+    Random random(key_, purpose("pois"), now());
+    double values = 0;
+    for (Poi& poi : field_.state.pois) {
+      if (random.chance(chance)) {
+        poi = random_poi(config_, random);
+      }
+      values += poi.value;
+    }
+    ceiling_ = values / config_.sensor_scale();
+    poi_digest_ = Digest().add_all(field_.state.pois).value();
+    field_.index_pois();
+  }
+
+  const Config& config_;
+  RandomKey key_;
+  Field field_;
+  Judge judge_;
+  Scorecard scorecard_;
+  double ceiling_ = 0;
+  std::uint64_t poi_digest_ = 0;
+  std::vector<Rover> before_;
+  std::vector<float> observations_;
+  std::vector<float> rewards_;
+  std::vector<float> uniforms_;
+};
+
+Rules rules_of(const Settings& settings) {
+  const auto config = std::make_shared<const Config>(settings);
+  constexpr std::size_t kCurveBytes = 16'000;
+  return {
+      .action_size = kActionSize,
+      .max_ticks = config->steps,
+      .curve_stride = curve_stride(*config),
+      .lane_bytes = kCurveBytes + 256 * config->rovers + (64 + 4 * config->coupling) * config->pois,
+      .setting = config->episodic ? "episodic" : "continuing",
+      .make_world = [config](RandomKey key) { return std::make_unique<RoverWorld>(*config, key); }};
+}
+
+}  // namespace
+
+DomainSpec domain() {
+  return {.name = "rover",
+          .help = "Rovers on a plane observe points of interest that come and go",
+          .agent_noun = "rover",
+          .default_policy = "evolve",
+          .default_agents = 30,
+          .keys = domain_keys(),
+          .columns = {"score", "G", "final_G"},
+          .higher_is_better = true,
+          .curve_label = "score",
+          .prepare = prepare_settings,
+          .build = rules_of};
+}
+
+}  // namespace muster::rover

@@ -1,0 +1,45 @@
+#include "world/rover/field.h"
+
+#include <cmath>
+
+namespace muster::rover {
+namespace {
+
+/// A shorter move has no direction that single precision could tell.
+constexpr float kShortestSquared = 1e-30F;
+
+float coordinate(const Config& config, Random& random) {
+  return static_cast<float>(random.uniform(0, config.size));
+}
+
+}  // namespace
+
+Poi random_poi(const Config& config, Random& random) {
+  return {coordinate(config, random), coordinate(config, random),
+          static_cast<float>(random.uniform(config.min_value, config.max_value))};
+}
+
+Rover random_rover(const Config& config, bool scattered, Random& random) {
+  const double x = random.normal();
+  const double y = random.normal();
+  const double length = std::sqrt(x * x + y * y);
+  return {scattered ? coordinate(config, random) : config.size / 2,
+          scattered ? coordinate(config, random) : config.size / 2, static_cast<float>(x / length),
+          static_cast<float>(y / length)};
+}
+
+Rover moved(const Config& config, const Rover& rover, Move move) {
+  const float forward = std::clamp(move.forward, -config.speed, config.speed);
+  const float left = std::clamp(move.left, -config.speed, config.speed);
+  const float dx = forward * rover.heading_x - left * rover.heading_y;
+  const float dy = forward * rover.heading_y + left * rover.heading_x;
+  const float squared = dx * dx + dy * dy;
+  if (squared < kShortestSquared) {
+    return rover;
+  }
+  const float length = std::sqrt(squared);
+  return {std::clamp(rover.x + dx, 0.0F, config.size), std::clamp(rover.y + dy, 0.0F, config.size),
+          dx / length, dy / length};
+}
+
+}  // namespace muster::rover

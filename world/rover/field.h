@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/random.h"
+#include "world/rover/config.h"
+#include "world/rover/grid.h"
+
+namespace muster::rover {
+
+Poi random_poi(const Config& config, Random& random);
+/// A rover with a random heading, at a random place or else in the center.
+Rover random_rover(const Config& config, bool scattered, Random& random);
+/// The rover after a move, which is clamped to its speed and stopped by the walls.
+Rover moved(const Config& config, const Rover& rover, Move move);
+
+/// A state, with the grids that sensors and rewards search.
+struct Field {
+  explicit Field(const Config& config)
+      : rover_grid(std::min(config.observation_radius, config.sensor_range)),
+        poi_grid(std::min(config.observation_radius, config.sensor_range)) {}
+  Field(const Field&) = delete;  // The grids point into themselves.
+
+  /// Call these after a change of the state.
+  void index_rovers() { rover_grid.place(state.rovers); }
+  void index_pois() { poi_grid.place(state.pois); }
+
+  State state;
+  Grid rover_grid;
+  Grid poi_grid;
+};
+
+}  // namespace muster::rover

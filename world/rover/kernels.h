@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "model/rover/uniforms.h"
+#include "world/rover/grid.h"
+
+// The world's vector code. Each lane holds one spot of a block and meets the other spots one by
+// one, so every sum has the same order on every instruction set.
+namespace muster::rover {
+
+using Column = std::array<float, kBlock>;
+
+/// A point or a direction for each spot of a block.
+struct alignas(64) Pairs {
+  Column x{};
+  Column y{};
+
+  void set(std::size_t lane, float new_x, float new_y) {
+    x[lane] = new_x;
+    y[lane] = new_y;
+  }
+};
+
+/// Equation 4, and the limit of sight.
+struct Metric {
+  float min_squared = 0;
+  float max_squared = kFar;
+};
+
+struct Observers {
+  Pairs places;
+  Pairs headings;
+  std::array<std::uint32_t, kBlock> ids{};
+  std::size_t count = 0;
+};
+
+/// Equations 6 and 7: the four sensors of one kind. With `are_rovers`, none senses its own id.
+void sense(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
+           const Metric& metric, std::span<Column, kQuadrants> readings);
+
+/// For each POI of a block, the `ranks.size()` smallest distances to a rover, ascending. Distances
+/// here are those of `Metric`: squared, bounded below, and infinite beyond sight.
+void rank(const Pairs& pois, std::size_t count, std::span<const Spot> rovers, const Metric& metric,
+          std::span<Column> ranks);
+
+/// Asks, for each rover of a block, what the POIs are worth with it and the rovers that it counts.
+struct Appraisal {
+  Pairs places;
+  std::size_t count = 0;
+  std::span<const Spot> pois;
+  Metric metric;
+  std::size_t coupling = 1;
+  /// If each counts the whole team: by POI id, the team's `coupling + 1` ranks. Otherwise null.
+  const float* team_ranks = nullptr;
+  /// Otherwise the places of the rovers that each counts, filled up with infinite ones.
+  std::span<const Pairs> others;
+  /// How many times the rover itself counts.
+  std::size_t copies = 1;
+  /// If set, the worth with the rover (once) at this place instead is subtracted, POI by POI.
+  const Pairs* instead = nullptr;
+};
+
+Column appraise(const Appraisal& appraisal);
+
+}  // namespace muster::rover

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/domain.h"
+#include "world/rover/config.h"
+
+namespace muster::rover {
+
+/// Steps per point of the learning curve: whole periods, and at most 1,000 points.
+std::uint32_t curve_stride(const Config& config);
+
+/// Sums G and its ceiling into a trial's results.
+class Scorecard {
+ public:
+  explicit Scorecard(const Config& config);
+
+  void add_step(double global, double ceiling);
+  std::uint32_t steps() const { return steps_; }
+  /// The values are `score`, `G` and `final_G`.
+  Outcome outcome() const;
+
+ private:
+  struct Sums {
+    double global = 0;
+    double ceiling = 0;
+
+    double score() const { return ceiling > 0 ? global / ceiling : 0; }
+  };
+
+  std::uint32_t stride_;
+  std::uint32_t scored_steps_;
+  std::uint32_t first_scored_;
+  std::uint32_t steps_ = 0;
+  double total_ = 0;
+  Sums scored_;
+  std::vector<Sums> points_;
+};
+
+}  // namespace muster::rover
