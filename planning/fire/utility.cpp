@@ -1,5 +1,7 @@
 #include "planning/fire/utility.h"
 
+#include "planning/fire/bids.h"
+
 namespace muster::fire {
 namespace {
 
@@ -20,15 +22,6 @@ void solve_kept_fire(const Law& law, std::size_t fighters, std::span<double> dam
   }
 }
 
-struct Bid {
-  double gain;
-  std::size_t fire;
-
-  bool operator<(const Bid& other) const {
-    return gain != other.gain ? gain < other.gain : fire > other.fire;
-  }
-};
-
 }  // namespace
 
 Utility::Utility(const Law& law, std::size_t most_fighters)
@@ -43,22 +36,9 @@ Utility::Utility(const Law& law, std::size_t most_fighters)
 std::vector<std::uint32_t> allocate_greedily(const Utility& utility,
                                              std::span<const std::uint8_t> intensities,
                                              std::size_t fighters) {
-  std::vector<std::uint32_t> allocation(intensities.size());
-  std::vector<Bid> bids;
-  bids.reserve(intensities.size());
-  for (std::size_t fire = 0; fire < intensities.size(); ++fire) {
-    if (intensities[fire] > 0) {
-      bids.push_back({utility.gain(intensities[fire], 0), fire});
-    }
-  }
-  std::make_heap(bids.begin(), bids.end());
-  for (std::size_t placed = 0; placed < fighters && !bids.empty(); ++placed) {
-    std::pop_heap(bids.begin(), bids.end());
-    Bid& best = bids.back();
-    best.gain = utility.gain(intensities[best.fire], ++allocation[best.fire]);
-    std::push_heap(bids.begin(), bids.end());
-  }
-  return allocation;
+  return allocate_by_gain(intensities, fighters, [&](std::size_t intensity, std::size_t crew) {
+    return utility.gain(intensity, crew);
+  });
 }
 
 }  // namespace muster::fire

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "model/fire/views.h"
+
+namespace muster::fire {
+
+/// How many fighters each fire gets.
+using Allocation = std::vector<std::uint32_t>;
+
+/// Fighters whose travel is measured from one cell.
+struct Post {
+  Cell cell;
+  std::uint32_t fighters = 0;
+};
+
+/// What a central planner needs to know of the state.
+struct Situation {
+  std::vector<std::uint8_t> intensities;
+  /// One for each fire, in order, and then one for each fighter who is at none.
+  std::vector<Post> posts;
+
+  std::size_t fires() const { return intensities.size(); }
+  std::size_t fighters() const;
+  /// Takes the state's place, and keeps the memory.
+  void read(const State& state);
+};
+
+/// Places the whole team while anything burns. Threads call it at once.
+using Allocator = std::function<Allocation(const Situation&)>;
+
+}  // namespace muster::fire
