@@ -5,6 +5,7 @@
 namespace muster::rover {
 
 PolicySpec evolve_policy();
+PolicySpec gradient_policy();
 PolicySpec reactive_policy();
 
 }  // namespace muster::rover

@@ -37,6 +37,10 @@ struct Move {
   }
 };
 
+inline Move clamped(Move move, float speed) {
+  return {std::clamp(move.forward, -speed, speed), std::clamp(move.left, -speed, speed)};
+}
+
 /// The longest move in a direction; straight ahead if there is no direction.
 inline Move at_full_speed(Move direction, float speed) {
   const float longer = std::max(std::abs(direction.forward), std::abs(direction.left));
@@ -60,6 +64,8 @@ struct Poi {
   float x = 0;
   float y = 0;
   float value = 0;
+
+  bool operator==(const Poi&) const = default;
 };
 
 /// The whole state. Its row holds the number of rovers, the number of POIs, then each rover's four

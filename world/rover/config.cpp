@@ -8,7 +8,7 @@ namespace muster::rover {
 namespace {
 
 /// In the order of `Reward`.
-constexpr std::array<std::string_view, 6> kRewardNames{"D", "G", "P", "random", "D++", "move"};
+constexpr std::array<std::string_view, 5> kRewardNames{"D", "G", "P", "random", "D++"};
 
 /// Within these, single precision resolves a step and no square overflows or vanishes.
 constexpr double kShortest = 1e-3;
@@ -46,10 +46,12 @@ std::vector<Key> domain_keys() {
        .kind = Kind::kInteger,
        .help = "Points of interest (POIs); by default as many as agents",
        .low = 1,
-       .high = 1'000'000},
+       .high = 1'000'000,
+       .shared = true},
       {.name = "rover.reward",
        .kind = Kind::kChoice,
-       .help = "What each rover is rewarded with; D unless the policy has its own default",
+       .preset = "D",
+       .help = "What each rover is rewarded with",
        .choices = {kRewardNames.begin(), kRewardNames.end()},
        .shared = true},
       {.name = "rover.steps",
@@ -144,7 +146,6 @@ std::vector<Key> domain_keys() {
 
 void prepare_settings(Settings& settings) {
   settings.suggest("rover.pois", settings.at("agents"));
-  settings.suggest("rover.reward", "D");
   settings.suggest("rover.sensor_range", settings.at("rover.observation_radius"));
   if (settings.count("rover.coupling") > settings.count("agents")) {
     settings.reject("rover.coupling", "is more than `agents`, so no POI could ever be observed");

@@ -10,14 +10,7 @@ namespace muster::rover {
 
 constexpr std::size_t kMaxCoupling = 16;
 
-enum class Reward : std::uint8_t {
-  kDifference,
-  kGlobal,
-  kPrivate,
-  kRandom,
-  kDifferencePlus,
-  kMove
-};
+enum class Reward : std::uint8_t { kDifference, kGlobal, kPrivate, kRandom, kDifferencePlus };
 
 /// The keys that the world reads.
 struct Config : Body {

@@ -47,7 +47,7 @@ class RoverWorld : public World {
   void step(const Moves& moves, Hearing& hearing) override {
     move_rovers(moves.actions);
     scorecard_.add_step(judge_.global(), ceiling_);
-    judge_.reward(before_, hearing, key_, moves.tick, rewards_);
+    judge_.reward(hearing, key_, moves.tick, rewards_);
     if (now() % config_.period == 0 && !done()) {
       start_period();
     }
@@ -70,7 +70,6 @@ class RoverWorld : public World {
 
   void move_rovers(std::span<const float> actions) {
     std::vector<Rover>& rovers = field_.state.rovers;
-    before_ = rovers;
     for (std::size_t id = 0; id < rovers.size(); ++id) {
       rovers[id] = moved(config_, rovers[id], {actions[2 * id], actions[2 * id + 1]});
     }
@@ -113,7 +112,6 @@ class RoverWorld : public World {
   Scorecard scorecard_;
   double ceiling_ = 0;
   std::uint64_t poi_digest_ = 0;
-  std::vector<Rover> before_;
   std::vector<float> observations_;
   std::vector<float> rewards_;
   std::vector<float> uniforms_;

@@ -29,8 +29,7 @@ Rover random_rover(const Config& config, bool scattered, Random& random) {
 }
 
 Rover moved(const Config& config, const Rover& rover, Move move) {
-  const float forward = std::clamp(move.forward, -config.speed, config.speed);
-  const float left = std::clamp(move.left, -config.speed, config.speed);
+  const auto [forward, left] = clamped(move, config.speed);
   const float dx = forward * rover.heading_x - left * rover.heading_y;
   const float dy = forward * rover.heading_y + left * rover.heading_x;
   const float squared = dx * dx + dy * dy;

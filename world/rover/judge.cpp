@@ -17,27 +17,20 @@ Pairs places_of(std::span<const Spot> block) {
   return places;
 }
 
-Pairs places_of(std::span<const Spot> block, std::span<const Rover> rovers) {
-  Pairs places;
-  for (std::size_t lane = 0; lane < block.size(); ++lane) {
-    places.set(lane, rovers[block[lane].id].x, rovers[block[lane].id].y);
-  }
-  return places;
-}
-
-Column difference(Appraisal appraisal, const Pairs& instead) {
-  appraisal.instead = &instead;
+/// What the POIs gain when the rover counts `copies` times and not `fewer` times.
+Column difference(Appraisal appraisal, std::size_t copies, std::size_t fewer) {
+  appraisal.copies = copies;
+  appraisal.baseline_copies = fewer;
   return appraise(appraisal);
 }
 
 /// D++: the gain per copy of the fewest extra copies for which that is more than D, or else D.
-Column difference_plus(Appraisal appraisal) {
-  const Column plain = difference(appraisal, kNowhere);
+Column difference_plus(const Appraisal& appraisal) {
+  const Column plain = difference(appraisal, 1, 0);
   Column rewards = plain;
   // With `coupling - 1` copies the rover needs nobody else, so more would only dilute the gain.
   for (std::size_t extra = appraisal.coupling - 1; extra > 0; --extra) {
-    appraisal.copies = 1 + extra;
-    const Column gains = difference(appraisal, appraisal.places);
+    const Column gains = difference(appraisal, 1 + extra, 1);
     for (std::size_t lane = 0; lane < appraisal.count; ++lane) {
       const float gain = gains[lane] / static_cast<float>(extra);
       rewards[lane] = gain > plain[lane] ? gain : rewards[lane];
@@ -76,8 +69,8 @@ double Judge::global() {
   return global_;
 }
 
-void Judge::reward(std::span<const Rover> before, Hearing& hearing, RandomKey key,
-                   std::uint32_t tick, std::vector<float>& rewards) {
+void Judge::reward(Hearing& hearing, RandomKey key, std::uint32_t tick,
+                   std::vector<float>& rewards) {
   if (config_.reward == Reward::kRandom) {
     draw_uniforms(key, purpose("rewards"), tick, config_.rovers, rewards);
     return;
@@ -90,7 +83,7 @@ void Judge::reward(std::span<const Rover> before, Hearing& hearing, RandomKey ke
   const Rows<std::uint32_t>* audible = limited ? &hearing.audible() : nullptr;
   rewards.resize(config_.rovers);
   for (const std::span<const Spot> block : field_.rover_grid.blocks()) {
-    const Column own = reward_block(block, before, audible);
+    const Column own = reward_block(block, audible);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
       rewards[block[lane].id] = own[lane];
     }
@@ -112,9 +105,6 @@ void Judge::gather_heard(std::span<const Spot> block, const Rows<std::uint32_t>&
 std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block,
                                               const Rows<std::uint32_t>* audible) {
   const float radius = config_.observation_radius;
-  if (config_.reward == Reward::kMove) {
-    return field_.poi_grid.near(block, radius + 2 * config_.speed);  // Also those that it has left.
-  }
   if (config_.reward != Reward::kGlobal || radius == kFar) {
     return field_.poi_grid.near(block, radius);
   }
@@ -127,8 +117,7 @@ std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block,
   return field_.poi_grid.near(counted_, radius);
 }
 
-Column Judge::reward_block(std::span<const Spot> block, std::span<const Rover> before,
-                           const Rows<std::uint32_t>* audible) {
+Column Judge::reward_block(std::span<const Spot> block, const Rows<std::uint32_t>* audible) {
   Appraisal appraisal{.places = places_of(block),
                       .count = block.size(),
                       .pois = pois_that_matter(block, audible),
@@ -145,11 +134,9 @@ Column Judge::reward_block(std::span<const Spot> block, std::span<const Rover> b
   }
   switch (config_.reward) {
     case Reward::kDifference:
-      return difference(appraisal, kNowhere);
+      return difference(appraisal, 1, 0);
     case Reward::kDifferencePlus:
       return difference_plus(appraisal);
-    case Reward::kMove:
-      return difference(appraisal, places_of(block, before));
     default:
       return appraise(appraisal);
   }

@@ -17,17 +17,15 @@ class Judge {
 
   /// Equation 5 for the field as it is now. Call it before `reward`.
   double global();
-  /// `before` holds the rovers before their move. Random rewards come from `key` and `tick`.
-  void reward(std::span<const Rover> before, Hearing& hearing, RandomKey key, std::uint32_t tick,
-              std::vector<float>& rewards);
+  /// Random rewards come from `key` and `tick`.
+  void reward(Hearing& hearing, RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
 
  private:
   // `audible` is null where the radio sets no limit.
   std::span<const Spot> pois_that_matter(std::span<const Spot> block,
                                          const Rows<std::uint32_t>* audible);
   void gather_heard(std::span<const Spot> block, const Rows<std::uint32_t>& audible);
-  Column reward_block(std::span<const Spot> block, std::span<const Rover> before,
-                      const Rows<std::uint32_t>* audible);
+  Column reward_block(std::span<const Spot> block, const Rows<std::uint32_t>* audible);
 
   const Config& config_;
   Field& field_;

@@ -119,7 +119,7 @@ class Smallest {
 
   /// The sum of the smallest, had `distance` been inserted `copies` times.
   HWY_INLINE Floats sum_with(Floats distance, std::size_t copies) const {
-    Floats sum = Min(ranks_[size() - 1], distance);
+    Floats sum = copies == 0 ? ranks_[size() - 1] : Min(ranks_[size() - 1], distance);
     for (std::size_t rank = 0; rank + 1 < size(); ++rank) {
       sum = sum + (rank + copies < size() ? ranks_[rank] : Min(ranks_[rank], distance));
     }
@@ -181,9 +181,8 @@ Column appraise_pois(const Appraisal& task) {
       find_rivals(task, lane, poi, own, rivals);
       const Floats value = all(poi.value * static_cast<float>(rivals.size()));
       Floats worth = value / rivals.sum_with(own, task.copies);
-      if (task.instead != nullptr) {
-        const Floats other = distance(load(*task.instead, lane), poi, task.metric);
-        worth = worth - value / rivals.sum_with(other, 1);
+      if (task.baseline_copies) {
+        worth = worth - value / rivals.sum_with(own, *task.baseline_copies);
       }
       total = total + worth;
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "model/rover/uniforms.h"
@@ -59,8 +60,8 @@ struct Appraisal {
   std::span<const Pairs> others;
   /// How many times the rover itself counts.
   std::size_t copies = 1;
-  /// If set, the worth with the rover (once) at this place instead is subtracted, POI by POI.
-  const Pairs* instead = nullptr;
+  /// If set, the worth with this many is subtracted, POI by POI, so that a tie gives exactly 0.
+  std::optional<std::size_t> baseline_copies;
 };
 
 Column appraise(const Appraisal& appraisal);
