@@ -1,20 +1,94 @@
 #include "launch/commands/run.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include <chrono>
-#include <cmath>
+#include <algorithm>
+#include <filesystem>
 
+#include "launch/commands/summary.h"
 #include "launch/runner.h"
+#include "model/error.h"
 #include "model/files.h"
+#include "model/limits.h"
+#include "model/log.h"
+#include "results/progress.h"
+#include "results/recorder.h"
+#include "results/run_results.h"
+#include "results/stopwatch.h"
+#include "results/text.h"
 
 namespace muster {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// How far trials.csv may lag behind the journal.
+constexpr double kFlushSeconds = 0.05;
+
 ExitCode run(const Registry& registry, const Arguments& arguments) {
-  const Scenario scenario(registry, written_scenario(arguments));
+  Settings written = written_scenario(arguments);
+  if (!written.take("sweep").entries().empty()) {
+    log("muster", "`run` leaves out the scenario's [sweep] table; `muster sweep` runs it");
+  }
+  const Scenario scenario(registry, std::move(written));
   const Mode mode = choose_mode(arguments, scenario, Mode::kProcesses);
   return run_and_report(arguments, scenario, make_runner(registry, arguments, mode));
+}
+
+/// The sink for `--save`, after the checks that would otherwise fail at the end of the trial.
+std::function<void(const SavedPolicy&)> saver(const Arguments& arguments,
+                                              const Scenario& scenario) {
+  if (!arguments.has("--save")) {
+    return {};
+  }
+  scenario.blank_saved_policy();
+  const std::string path = arguments.text("--save");
+  if (fs::exists(path) && !fs::is_directory(path) && arguments.has("--resume")) {
+    log("muster", fmt::format("--save {}: the file exists, and stays as it is", path));
+    return {};
+  }
+  if (fs::exists(path) || !fs::path(path).has_filename()) {
+    throw InputError(fmt::format("--save {}: name a new file; nothing is overwritten", path));
+  }
+  const fs::path folder = fs::absolute(path).parent_path();
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error || access(folder.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("--save {}: cannot write in {}", path, folder.string()));
+  }
+  return [path](const SavedPolicy& saved) { write_file(path, encode(saved)); };
+}
+
+/// Runs the trials that the results lack.
+Effort run_missing(Job job, RunResults& results, const Runner& runner) {
+  const TrialSet missing = results.missing();
+  job.trials = missing;
+  if (job.sinks.learned && !missing.contains(0)) {
+    job.trials.add(0, 1);
+  }
+  if (job.trials.empty()) {
+    return {};
+  }
+  const auto total = static_cast<double>(job.scenario.trials);
+  const double earlier = total - static_cast<double>(job.trials.size());
+  Progress progress("run", total, "trials", earlier);
+  const Stopwatch stopwatch;
+  double flushed = -kFlushSeconds;
+  job.sinks.trial = [&](const TrialResult& result) {
+    if (missing.contains(result.trial)) {
+      results.add(result);
+    }
+  };
+  job.sinks.progress = [&](double done) {
+    progress.update(earlier + done);
+    if (const double now = stopwatch.seconds(); now > flushed + kFlushSeconds) {
+      results.flush();
+      flushed = now;
+    }
+  };
+  const RunNotes notes = runner(job);
+  return {stopwatch.seconds(), notes.retries};
 }
 
 }  // namespace
@@ -25,48 +99,36 @@ Command run_command() {
 }
 
 std::vector<Option> output_options() {
-  return {{.name = "--json", .help = "Print the summary as one JSON object"},
-          {.name = "--save", .value = "FILE", .help = "Save what the team of trial 0 learned"},
-          {.name = "--pace", .value = "HZ", .help = "Run at most this many ticks a second"}};
+  std::vector<Option> options = results_options();
+  options.insert(
+      options.end(),
+      {{.name = "--record", .value = "N", .help = "Record the first N trials, for `muster replay`"},
+       {.name = "--save", .value = "FILE", .help = "Save what the team of trial 0 learned"},
+       {.name = "--pace", .value = "HZ", .help = "Run at most this many ticks a second"}});
+  return options;
 }
 
 ExitCode run_and_report(const Arguments& arguments, const Scenario& scenario,
                         const Runner& runner) {
-  std::vector<TrialResult> results(scenario.trials);
+  const std::optional<std::string> out = out_folder(arguments, {"--resume", "--record"});
   Job job{.scenario = scenario,
-          .trials = TrialSet(0, scenario.trials),
-          .sinks = {.trial = [&](const TrialResult& result) { results[result.trial] = result; }},
+          .record = arguments.count("--record", 0, 0, limits::kTrials),
           .pace_hz = arguments.positive("--pace", 0)};
-  if (arguments.has("--save")) {
-    job.sinks.learned = [&](const SavedPolicy& saved) {
-      write_file(arguments.text("--save"), encode(saved));
-    };
+  job.sinks.learned = saver(arguments, scenario);
+  RunResults results(scenario, out, arguments.has("--resume"));
+  Value summary;
+  try {
+    std::optional<Recorder> recorder;
+    if (job.record > 0) {
+      recorder.emplace(scenario, *out);
+      job.sinks.tick = [&](const TickRecord& record) { recorder->add(record); };
+    }
+    summary = results.finish(run_missing(job, results, runner));
+  } catch (...) {
+    results.give_up();
+    throw;
   }
-  const auto start = std::chrono::steady_clock::now();
-  const RunNotes notes = runner(job);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  Digest digest;
-  double sum = 0;
-  double squares = 0;
-  std::uint64_t agent_steps = 0;
-  for (const TrialResult& result : results) {
-    digest.add(result.digest);
-    sum += result.values[0];
-    squares += result.values[0] * result.values[0];
-    agent_steps += result.steps * scenario.agents;
-  }
-  const auto count = static_cast<double>(results.size());
-  const double mean = sum / count;
-  const double margin = 1.96 * std::sqrt((squares / count - mean * mean) / (count - 1));
-  fmt::print("{}\n", to_json(Value::Table{{"trials", results.size()},
-                                          {"metric", scenario.domain.columns[0]},
-                                          {"mean", mean},
-                                          {"ci95", Value::List{mean - margin, mean + margin}},
-                                          {"digest", to_hex(digest.value())},
-                                          {"agent_steps", agent_steps},
-                                          {"retries", notes.retries},
-                                          {"seconds", elapsed.count()}}));
-  return kExitDone;
+  return print_summary(arguments, summary, summary_text);
 }
 
 }  // namespace muster

@@ -1,0 +1,37 @@
+#include "launch/commands/summary.h"
+
+#include <fmt/core.h>
+
+#include "model/error.h"
+
+namespace muster {
+
+Option json_option() { return {.name = "--json", .help = "Print the summary as one JSON object"}; }
+
+std::vector<Option> results_options() {
+  return {json_option(),
+          {.name = "--out", .value = "DIR", .help = "Keep the results in this folder"},
+          {.name = "--resume", .help = "Run only the trials that the folder still lacks"}};
+}
+
+std::optional<std::string> out_folder(const Arguments& arguments,
+                                      const std::vector<std::string>& needing) {
+  if (arguments.has("--out")) {
+    return arguments.text("--out");
+  }
+  for (const std::string& option : needing) {
+    if (arguments.has(option)) {
+      throw InputError(option + " needs --out DIR");
+    }
+  }
+  return std::nullopt;
+}
+
+ExitCode print_summary(const Arguments& arguments, const Value& summary,
+                       std::string (*as_text)(const Value&)) {
+  fmt::print("{}", arguments.has("--json") ? to_json(summary) + '\n' : as_text(summary));
+  const Value* degraded = summary.find("degraded");
+  return degraded != nullptr && degraded->integer() > 0 ? kExitDegraded : kExitDone;
+}
+
+}  // namespace muster

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "launch/command.h"
+
+// What the commands that produce results share.
+namespace muster {
+
+Option json_option();
+/// `--json`, `--out` and `--resume`.
+std::vector<Option> results_options();
+
+/// The value of `--out`. Throws InputError if it is missing and one of `needing` is given.
+std::optional<std::string> out_folder(const Arguments& arguments,
+                                      const std::vector<std::string>& needing);
+
+/// Prints the summary as JSON or through `as_text`. Degraded trials in it give their exit code.
+ExitCode print_summary(const Arguments& arguments, const Value& summary,
+                       std::string (*as_text)(const Value&));
+
+}  // namespace muster

@@ -1,0 +1,110 @@
+#include "results/snapshot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "model/digest.h"
+#include "model/files.h"
+
+namespace muster {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Policy loaders attach these again whenever the scenario is read.
+bool is_code(const std::string& key) { return key.starts_with("code."); }
+
+std::string hash_of(const std::string& content) {
+  return to_hex(Digest().add_all(content).value());
+}
+
+/// The key's value, with `change` applied to FILE in each policy name of the form `FILE:rest`.
+template <class Change>
+Value with_policy_paths(const std::string& key, Value value, const Change& change) {
+  const auto apply = [&](Value& name) {
+    const std::size_t colon = name.is<std::string>() ? name.text().rfind(':') : std::string::npos;
+    if (colon != std::string::npos) {
+      name = change(fs::path(name.text().substr(0, colon))).string() + name.text().substr(colon);
+    }
+  };
+  if (key == "policy" || key.ends_with(".policy") || key.ends_with(".fallback")) {
+    apply(value);
+  } else if (key == "team" && value.is<Value::List>()) {
+    for (Value& squad : value.list()) {
+      if (squad.find("policy") != nullptr) {
+        apply(squad["policy"]);
+      }
+    }
+  }
+  return value;
+}
+
+}  // namespace
+
+Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
+  if (entry.file) {
+    const fs::path typed = entry.value.is<std::string>() ? entry.value.text() : key;
+    const std::string copy = fs::path("files") / hash_of(*entry.file) / typed.filename();
+    files_[copy] = entry.file;
+    return copy;
+  }
+  return with_policy_paths(key, entry.value, [&](const fs::path& file) {
+    std::error_code ignored;
+    const fs::path path = fs::path(entry.folder) / file;
+    return fs::is_regular_file(path, ignored) ? fs::absolute(path) : file;
+  });
+}
+
+void Snapshot::add(const Settings& settings) {
+  Settings kept;
+  for (const auto& [key, entry] : settings.entries()) {
+    if (!is_code(key)) {
+      kept.set(key, keep(key, entry));
+    }
+  }
+  toml_ += kept.to_toml();
+}
+
+void Snapshot::write(const std::string& folder) const {
+  for (const auto& [name, content] : files_) {
+    const fs::path path = fs::path(folder) / name;
+    fs::create_directories(path.parent_path());
+    write_file(path, *content);
+  }
+  write_file(folder + "/scenario.toml", toml_);
+}
+
+Value::Table essence(const Settings& settings) {
+  Value::Table keys;
+  std::vector<std::string> code;
+  for (const auto& [key, entry] : settings.entries()) {
+    if (is_code(key)) {
+      code.push_back(hash_of(entry.file ? *entry.file : std::string()));
+    } else if (entry.file) {
+      keys.emplace_back(key, "a file with the hash " + hash_of(*entry.file));
+    } else {
+      keys.emplace_back(key, with_policy_paths(key, entry.value, std::mem_fn(&fs::path::filename)));
+    }
+  }
+  if (!code.empty()) {
+    std::ranges::sort(code);
+    keys.emplace_back("the hash of the policy files", Value::list_of(code));
+  }
+  return keys;
+}
+
+Value::Table file_hashes(const Settings& settings) {
+  Value::Table hashes;
+  for (const auto& [key, entry] : settings.entries()) {
+    if (entry.file) {
+      hashes.emplace_back(entry.value.is<std::string>() ? entry.value.text() : key,
+                          hash_of(*entry.file));
+    }
+  }
+  return hashes;
+}
+
+}  // namespace muster
