@@ -1,6 +1,7 @@
 #include "launch/fire/fire.h"
 
 #include "agent/fire/policies.h"
+#include "coordinator/fire/dispatcher.h"
 #include "world/fire/domain.h"
 
 namespace muster {
@@ -9,6 +10,11 @@ void add_fire_domain(Registry& registry) {
   registry.add(fire::fire_domain());
   registry.add(fire::same_fire_radio());
   registry.add(fire::decoupled_policy());
+  registry.add(fire::collaborative_policy());
+  registry.add(fire::constrained_policy());
+  registry.add(fire::dispatcher_policy());
+  registry.add(fire::claims_policy());
+  registry.add(fire::hierarchy_policy());
 }
 
 }  // namespace muster

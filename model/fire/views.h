@@ -46,6 +46,8 @@ struct Fighter {
   int fire = kNoFire;  ///< The fire that it last fought or started at, until it leaves.
   int fighting = 0;    ///< 1 if it fought in the last step.
 
+  bool operator==(const Fighter&) const = default;
+
   static Fighter read(const float* row) {
     return {read_cell(row), static_cast<int>(row[2]), static_cast<int>(row[3])};
   }

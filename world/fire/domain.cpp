@@ -7,13 +7,17 @@
 namespace muster::fire {
 namespace {
 
-/// Policies are not told the number of fires, so what they remember of them is counted here.
+/// Policies are not told the number of fires, so what they remember of them, and of the roads that
+/// lead there, is counted here.
 std::size_t lane_bytes(const Stage& stage) {
   constexpr std::size_t kMostRemembered = 256;
+  constexpr std::size_t kMostRouteBytes = std::size_t{256} << 20;
   const std::size_t fires = stage.layout.fires;
   const std::size_t per_fighter = stage.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
                                                          : std::min(fires, kMostRemembered) * 128;
-  return 1024 + fires * 64 + stage.fighters * (64 + per_fighter);
+  const std::size_t routes = std::min(fires * stage.physics.city.area() * 4, kMostRouteBytes);
+  return 1024 + (stage.physics.walks ? routes : 0) + fires * 64 +
+         stage.fighters * (64 + per_fighter);
 }
 
 Rules build_rules(const Settings& settings) {

@@ -39,6 +39,12 @@ std::vector<Fire> ignite(const Stage& stage, RandomKey key) {
   return fires;
 }
 
+std::vector<Cell> cells_of(const std::vector<Fire>& fires) {
+  std::vector<Cell> cells(fires.size());
+  std::ranges::transform(fires, cells.begin(), &Fire::cell);
+  return cells;
+}
+
 }  // namespace
 
 Stage::Stage(const Settings& settings)
@@ -52,7 +58,7 @@ FireWorld::FireWorld(const Stage& stage, RandomKey key)
       physics_(stage.physics),
       key_(key),
       fires_(ignite(stage, key)),
-      index_(fires_),
+      index_(cells_of(fires_)),
       reach_(physics_.vision.reach()),
       efforts_(fires_.size()) {
   for (const Fire& fire : fires_) {
@@ -104,17 +110,13 @@ void FireWorld::observe(std::span<Percepts> team) {
 }
 
 void FireWorld::write_visible_fires(Cell from, std::vector<float>& row) const {
-  const City& city = physics_.city;
-  const Outlook outlook(city, physics_.vision, from);
-  index_.around(
-      {std::max(from.x - reach_, 0), std::max(from.y - reach_, 0)},
-      {std::min(from.x + reach_, city.width() - 1), std::min(from.y + reach_, city.height() - 1)},
-      [&](int number) {
-        const Fire& fire = fires_[number];
-        if (stands_[number] == from || outlook.shows(fire.cell, fire.intensity)) {
-          fire.write(row);
-        }
-      });
+  const Outlook outlook(physics_.city, physics_.vision, from);
+  index_.around(from, reach_, [&](int number) {
+    const Fire& fire = fires_[number];
+    if (stands_[number] == from || outlook.shows(fire.cell, fire.intensity)) {
+      fire.write(row);
+    }
+  });
 }
 
 void FireWorld::describe(std::vector<float>& state) const {

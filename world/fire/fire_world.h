@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "model/domain.h"
+#include "model/fire/cell_index.h"
 #include "model/fire/layout.h"
 #include "model/fire/physics.h"
 #include "model/fire/views.h"
-#include "world/fire/fire_index.h"
 
 namespace muster::fire {
 
@@ -49,7 +49,7 @@ class FireWorld : public World {
   const Physics& physics_;
   RandomKey key_;
   std::vector<Fire> fires_;
-  FireIndex index_;
+  CellIndex index_;
   std::vector<Cell> stands_;
   int reach_;                    ///< No fire shows from further away along either axis.
   std::vector<double> efforts_;  ///< Each fire's crew, less their fatigue.

@@ -1,0 +1,36 @@
+#include "agent/fire/policies.h"
+#include "agent/fire/scout.h"
+
+namespace muster::fire {
+namespace {
+
+class Claims : public Mind {
+ public:
+  Claims(const ScoutPlan& plan, const Identity& who) : scout_(plan, who) {}
+
+  void act(const Percept& percept, Reply reply) override {
+    scout_.see(percept);
+    for (const Message& message : percept.inbox) {
+      scout_.hear(message);
+    }
+    aim(reply.action, scout_.here(), scout_.pursue(scout_.best_aim()));
+    scout_.tell(reply.message);
+  }
+
+ private:
+  Scout scout_;
+};
+
+}  // namespace
+
+PolicySpec claims_policy() {
+  return {.domain = "fire",
+          .name = "claims",
+          .help = "Walking fighters relay sightings and claims, and share out the unseen streets",
+          .keys = {StreetPlan::horizon_key()},
+          .prepare = suggest_walking,
+          .check = requires_walking("claims"),
+          .build = build_minds<Claims, ScoutPlan>};
+}
+
+}  // namespace muster::fire

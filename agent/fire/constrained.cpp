@@ -1,0 +1,177 @@
+#include <algorithm>
+
+#include "agent/fire/gossip.h"
+#include "agent/fire/policies.h"
+#include "agent/fire/walker.h"
+#include "model/mind.h"
+#include "planning/fire/street_plan.h"
+
+namespace muster::fire {
+namespace {
+
+constexpr std::uint32_t kMark = purpose("constrained 1");
+constexpr std::uint32_t kNoTarget = ~0U;
+
+/// What follows the world view in a message. The view's reports of this tick give the head counts.
+struct Status {
+  std::uint32_t mark = kMark;
+  std::uint32_t cell = 0;
+  std::uint32_t target = kNoTarget;
+  std::uint32_t arrival = 0;  ///< The tick in which it first fights, or fought, its target.
+};
+
+class Shared {
+ public:
+  explicit Shared(const Settings& settings)
+      : physics(settings),
+        roads(physics.city),
+        quota(quota_of(settings, WorldView::kOverhead + sizeof(Status), sizeof(Report))) {
+    const Forecast forecast(physics.law, settings.count("agents"));
+    crews_ = std::min<std::size_t>(settings.count("agents"), kMostCounted);
+    utilities_.resize((physics.law.levels() + 1) * crews_ * kDelays);
+    for (std::size_t row = 0; row * kDelays < utilities_.size(); ++row) {
+      const std::span gains = std::span(utilities_).subspan(row * kDelays, kDelays);
+      forecast.gains(forecast.certain(row / crews_), std::vector<int>(row % crews_), gains);
+      std::ranges::transform(gains, ceilings_, ceilings_.begin(), std::ranges::max);
+    }
+    for (int delay = kDelays - 2; delay >= 0; --delay) {
+      ceilings_[delay] = std::max(ceilings_[delay], ceilings_[delay + 1]);
+    }
+  }
+
+  /// Of joining `crew` others in `delay` steps, over the intensities that the fire may have by
+  /// then.
+  double utility(std::size_t intensity, std::size_t crew, int delay) const {
+    return utilities_[(intensity * crews_ + std::min(crew, crews_ - 1)) * kDelays +
+                      std::min(delay, kDelays - 1)];
+  }
+  /// No fire that is this far or further has a higher utility.
+  double ceiling(int delay) const { return ceilings_[std::min(delay, kDelays - 1)]; }
+
+  Physics physics;
+  Roads roads;
+  std::size_t quota;
+
+ private:
+  static constexpr int kDelays = 256;
+  static constexpr std::size_t kMostCounted = 64;
+
+  std::size_t crews_;
+  std::vector<double> utilities_;
+  std::vector<double> ceilings_ = std::vector<double>(kDelays);
+};
+
+/// Section 5.5 of the thesis.
+class Constrained : public Mind {
+ public:
+  Constrained(const Shared& shared, const Identity& who)
+      : shared_(shared),
+        city_(shared.physics.city),
+        slot_(who.slot),
+        view_(shared.physics),
+        walker_(shared.roads, shared.physics.speed, who.key) {}
+
+  void act(const Percept& percept, Reply reply) override {
+    const Observation seen(percept.observation);
+    here_ = seen.here();
+    tick_ = percept.tick;
+    listen(percept.inbox);
+    view_.see(seen, tick_);
+    choose(seen);
+    aim(reply.action, here_,
+        own_.target == kNoTarget ? walker_.wander(here_, tick_)
+                                 : walker_.attack(own_.target, here_, tick_, view_));
+    view_.tell(reply.message, shared_.quota, here_, tick_);
+    put(reply.message, own_);
+    walker_.navigator().tidy();
+  }
+
+ private:
+  struct Neighbour {
+    std::size_t slot;
+    Status status;
+  };
+
+  void listen(std::span<const Message> inbox) {
+    neighbours_.clear();
+    news_since_ = tick_;
+    for (const Message& message : inbox) {
+      std::optional<ByteReader> rest = view_.hear(message);
+      if (const Status status = rest ? rest->get<Status>() : Status();
+          rest && rest->ok() && status.mark == kMark) {
+        neighbours_.push_back({message.sender, status});
+        news_since_ = message.sent_at;
+      }
+    }
+  }
+
+  /// The fighters who will be at the fire before this one. Old head counts are not kept.
+  std::size_t crew_ahead(const Report& fire, std::uint32_t arrival) const {
+    std::size_t counted = fire.tick >= news_since_ ? fire.crew : 0;
+    counted -= counted > 0 && arrival < fire.tick ? 1 : 0;
+    std::size_t ahead = 0;
+    for (const auto& [slot, status] : neighbours_) {
+      if (status.target == fire.id) {
+        counted -= counted > 0 && status.arrival < fire.tick ? 1 : 0;
+        ahead += std::pair(status.arrival, slot) < std::pair(arrival, slot_) ? 1 : 0;
+      }
+    }
+    return counted + ahead;
+  }
+
+  void choose(const Observation& seen) {
+    std::vector<std::pair<int, const Report*>> by_distance;
+    for (const Report& fire : view_.reports()) {
+      if (fire.intensity > 0) {
+        const int distance = manhattan(here_, *city_.stand(city_.cell(fire.id)));
+        by_distance.emplace_back(fire.id == own_.target ? 0 : distance, &fire);
+      }
+    }
+    std::ranges::make_heap(by_distance, std::greater());
+    Status best{.cell = city_.index(here_)};
+    double highest = -1;
+    for (; !by_distance.empty(); by_distance.pop_back()) {
+      std::ranges::pop_heap(by_distance, std::greater());
+      const auto [distance, fire] = by_distance.back();
+      if (shared_.ceiling(distance / shared_.physics.speed) <= highest) {
+        break;
+      }
+      const Cell cell = city_.cell(fire->id);
+      const int delay = walker_.navigator().steps(here_, *city_.stand(cell));
+      const bool stays = fire->id == own_.target && seen.post() == cell;
+      const std::uint32_t arrival = stays ? own_.arrival : tick_ + delay;
+      const double utility = shared_.utility(fire->intensity, crew_ahead(*fire, arrival), delay);
+      if (utility > highest) {
+        highest = utility;
+        best.target = fire->id;
+        best.arrival = arrival;
+      }
+    }
+    own_ = best;
+  }
+
+  const Shared& shared_;
+  const City& city_;
+  std::size_t slot_;
+  WorldView view_;
+  Walker walker_;
+  Status own_;
+
+  Cell here_;
+  std::uint32_t tick_ = 0;
+  std::uint32_t news_since_ = 0;  ///< When this tick's messages were sent.
+  std::vector<Neighbour> neighbours_;
+};
+
+}  // namespace
+
+PolicySpec constrained_policy() {
+  return {.domain = "fire",
+          .name = "constrained",
+          .help = "Walking fighters tell those in sight what they know, and take the best fire",
+          .prepare = suggest_walking,
+          .check = requires_walking("constrained"),
+          .build = build_minds<Constrained, Shared>};
+}
+
+}  // namespace muster::fire

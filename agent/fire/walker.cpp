@@ -1,0 +1,31 @@
+#include "agent/fire/walker.h"
+
+namespace muster::fire {
+namespace {
+
+/// Takes in all of the thesis's city, and keeps the cost of a stroll the same on any map.
+constexpr int kLongestStroll = 64;
+
+}  // namespace
+
+Cell Walker::attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView& view) {
+  const Cell stand = *city_.stand(city_.cell(fire));
+  if (here != stand) {
+    return navigator_.advance(here, stand);
+  }
+  return view.confirm(fire, tick) ? city_.cell(fire) : here;
+}
+
+Cell Walker::wander(Cell here, std::uint32_t tick) {
+  if (stroll_.size() < 2 || stroll_.back() != here) {
+    const DistanceField field(city_, here, kLongestStroll);
+    stroll_ = {field.covered_cell(Random(key_, purpose("stroll"), tick).below(field.covered()))};
+    while (stroll_.back() != here) {
+      stroll_.push_back(field.advance(stroll_.back(), 1));
+    }
+  }
+  stroll_.resize(std::max<std::ptrdiff_t>(std::ssize(stroll_) - speed_, 1));
+  return stroll_.back();
+}
+
+}  // namespace muster::fire

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "agent/fire/world_view.h"
+#include "model/random.h"
+#include "planning/fire/roads.h"
+
+namespace muster::fire {
+
+/// A fighter's legs. Its methods return the cell that the next action names.
+class Walker {
+ public:
+  Walker(const Roads& roads, int speed, RandomKey key)
+      : city_(roads.city()), speed_(speed), key_(key), navigator_(roads, speed) {}
+
+  Navigator& navigator() { return navigator_; }
+
+  /// Walks to the fire, or fights it.
+  Cell attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView& view);
+  /// Walks to one random street after another.
+  Cell wander(Cell here, std::uint32_t tick);
+
+ private:
+  const City& city_;
+  int speed_;
+  RandomKey key_;
+  Navigator navigator_;
+  std::vector<Cell> stroll_;  ///< From the destination back to where the fighter should be.
+};
+
+}  // namespace muster::fire

@@ -1,0 +1,64 @@
+#include "agent/fire/world_view.h"
+
+#include "agent/fire/gossip.h"
+#include "model/random.h"
+
+namespace muster::fire {
+namespace {
+
+constexpr std::uint32_t kMark = purpose("fire world view 1");
+
+}  // namespace
+
+void WorldView::see(const Observation& seen, std::uint32_t tick) {
+  for (std::size_t number = 0; number < seen.fires(); ++number) {
+    const Fire fire = seen.fire(number);
+    const std::uint32_t id = physics_.city.index(fire.cell);
+    reports_[id] = {id, tick, static_cast<std::uint16_t>(fire.intensity),
+                    static_cast<std::uint16_t>(std::min(fire.crew, 0xFFFF))};
+  }
+}
+
+std::optional<ByteReader> WorldView::hear(const Message& message) {
+  ByteReader reader(message.bytes);
+  if (reader.get<std::uint32_t>() != kMark) {
+    return std::nullopt;
+  }
+  for_each_item<Report>(reader, [&](const Report& report) {
+    if (report.tick > message.sent_at || report.intensity > physics_.law.levels()) {
+      return;
+    }
+    if (Report* known = reports_.find(report.id)) {
+      *known = report.tick > known->tick ? report : *known;
+    } else if (can_burn(report.id)) {
+      reports_[report.id] = report;
+    }
+  });
+  return reader;
+}
+
+bool WorldView::can_burn(std::uint32_t id) const {
+  const City& city = physics_.city;
+  return id < city.area() && city.is_building(city.cell(id)) && city.stand(city.cell(id));
+}
+
+void WorldView::tell(std::string& message, std::size_t quota, Cell here, std::uint32_t tick) const {
+  put(message, kMark);
+  put_some(message, reports(), quota, tick,
+           [&](const Report& report) { return manhattan(here, physics_.city.cell(report.id)); });
+}
+
+bool WorldView::confirm(std::uint32_t id, std::uint32_t tick) {
+  Report& report = reports_[id];
+  if (report.tick != tick) {
+    report = {id, tick};
+  }
+  return report.intensity > 0;
+}
+
+std::size_t quota_of(const Settings& settings, std::size_t other_bytes, std::size_t item_bytes) {
+  const std::size_t most = settings.count("radio.max_bytes");
+  return (most - std::min(most, other_bytes)) / item_bytes;
+}
+
+}  // namespace muster::fire

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/bytes.h"
+#include "model/fire/physics.h"
+#include "model/fire/views.h"
+#include "model/percepts.h"
+#include "planning/fire/ledger.h"
+
+namespace muster::fire {
+
+/// The latest sighting of one fire. Messages carry it as it is.
+struct Report {
+  std::uint32_t id = 0;  ///< The index of its cell.
+  std::uint32_t tick = 0;
+  std::uint16_t intensity = 0;
+  std::uint16_t crew = 0;
+};
+
+/// What one fighter knows of the fires. The messages of all our fire policies begin with it, so
+/// they understand that much of each other.
+class WorldView {
+ public:
+  /// A message's bytes for the view, beside those of its reports.
+  static constexpr std::size_t kOverhead = 8;
+
+  explicit WorldView(const Physics& physics) : physics_(physics) {}
+
+  const std::vector<Report>& reports() const { return reports_.items(); }
+  const Report* find(std::uint32_t id) const { return reports_.find(id); }
+
+  void see(const Observation& seen, std::uint32_t tick);
+  /// Keeps the fresher reports, and returns a reader of the rest of the message. Nothing if it is
+  /// not one of ours.
+  std::optional<ByteReader> hear(const Message& message);
+  /// Starts a message with at most `quota` reports.
+  void tell(std::string& message, std::size_t quota, Cell here, std::uint32_t tick) const;
+  /// For a fighter who stands where it would see the fire: whether it did in this tick. If not,
+  /// the report was false, and the fire counts as out from now on.
+  bool confirm(std::uint32_t id, std::uint32_t tick);
+
+ private:
+  bool can_burn(std::uint32_t id) const;
+
+  const Physics& physics_;
+  Ledger<Report> reports_;
+};
+
+/// How many items fit in what `radio.max_bytes` leaves beside `other_bytes`.
+std::size_t quota_of(const Settings& settings, std::size_t other_bytes, std::size_t item_bytes);
+
+}  // namespace muster::fire

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "model/fire/city.h"
+#include "planning/fire/ledger.h"
+
+namespace muster::fire {
+
+/// Road distances to one street cell, from the streets that are at most `radius` away.
+class DistanceField {
+ public:
+  static constexpr int kUnknown = -1;
+
+  DistanceField(const City& city, Cell goal, int radius);
+
+  int at(Cell cell) const {
+    const Cell inside = cell - corner_;
+    return inside.x >= 0 && inside.y >= 0 && inside.x < size_.x && inside.y < size_.y
+               ? distances_[inside.y * size_.x + inside.x]
+               : kUnknown;
+  }
+  /// Where at most `cells` cells of a shortest path lead. The field covers `from`.
+  Cell advance(Cell from, int cells) const;
+  /// The covered cell of this rank, row by row, of `covered()` in all.
+  Cell covered_cell(std::size_t rank) const;
+
+  std::size_t covered() const { return covered_; }
+  int radius() const { return radius_; }
+  std::size_t bytes() const { return distances_.size() * sizeof(int); }
+
+ private:
+  int radius_;
+  Cell corner_;
+  Cell size_;
+  std::vector<int> distances_;
+  std::size_t covered_ = 0;
+};
+
+/// A bounded cache of distance fields, for threads to share. Fields are only as wide as someone
+/// has needed, and the distances do not depend on what it holds.
+class Roads {
+ public:
+  explicit Roads(const City& city) : city_(city) {}
+
+  /// A field that covers `from`. Both cells are streets.
+  std::shared_ptr<const DistanceField> field(Cell from, Cell goal) const;
+  const City& city() const { return city_; }
+
+ private:
+  void keep(Cell goal, const std::shared_ptr<const DistanceField>& field) const;
+
+  const City& city_;
+  mutable std::mutex mutex_;
+  /// By goal. It also finds the fields that only a navigator still holds.
+  mutable std::unordered_map<std::uint32_t, std::weak_ptr<const DistanceField>> widest_;
+  mutable std::deque<std::shared_ptr<const DistanceField>> recent_;
+  mutable std::size_t recent_bytes_ = 0;
+  mutable std::size_t sweep_at_ = 0;
+};
+
+/// One mind's shortest paths. It holds on to the fields that it uses, and so seldom takes the lock.
+class Navigator {
+ public:
+  Navigator(const Roads& roads, int speed) : roads_(roads), speed_(speed) {}
+
+  /// The steps that the walk takes.
+  int steps(Cell from, Cell goal) { return (field(from, goal).at(from) + speed_ - 1) / speed_; }
+  /// Where its first step ends.
+  Cell advance(Cell from, Cell goal) { return field(from, goal).advance(from, speed_); }
+  /// Lets go of the fields that it has not used since the last call.
+  void tidy();
+
+ private:
+  struct Held {
+    std::uint32_t id = 0;
+    std::uint32_t used_in = 0;
+    std::shared_ptr<const DistanceField> field;
+  };
+
+  const DistanceField& field(Cell from, Cell goal);
+
+  const Roads& roads_;
+  int speed_;
+  Ledger<Held> held_;
+  std::uint32_t round_ = 0;
+};
+
+}  // namespace muster::fire

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "model/fire/physics.h"
+#include "planning/fire/forecast.h"
+#include "planning/fire/roads.h"
+
+namespace muster::fire {
+
+/// What `dispatcher`, `claims` and `hierarchy` plan with. All minds of a process share one.
+struct StreetPlan {
+  explicit StreetPlan(const Settings& settings);
+
+  static Key horizon_key();
+
+  Physics physics;
+  std::size_t team;
+  Roads roads;
+  double horizon;     ///< In steps: about when someone else would come to a fire that is left.
+  Forecast forecast;  ///< It discounts by the horizon, not by `fire.discount`.
+};
+
+/// For the `prepare` of a walking policy.
+void suggest_walking(Settings& settings);
+/// The `check` of a walking policy.
+std::function<void(const Settings&)> requires_walking(std::string policy);
+
+}  // namespace muster::fire
