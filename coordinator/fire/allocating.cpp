@@ -7,40 +7,42 @@
 namespace muster::fire {
 namespace {
 
-class AllocatingPolicy : public Policy {
+class SharedAllocator : public AllocatingPolicy {
  public:
-  AllocatingPolicy(Marshal marshal, std::shared_ptr<const Allocator> allocator)
-      : marshal_(std::move(marshal)), allocator_(std::move(allocator)) {}
-
-  void act(const Percepts& percepts, Replies& replies) override {
-    const std::size_t width = replies.actions.size() / percepts.size();
-    for (std::size_t row = 0; row < percepts.size(); ++row) {
-      const State state(percepts.observations[row]);
-      situation_.read(state);
-      marshal_.give_orders(state, situation_, (*allocator_)(situation_),
-                           std::span(replies.actions).subspan(row * width, width));
-    }
-  }
+  SharedAllocator(const Settings& settings, std::shared_ptr<const Allocator> allocator)
+      : AllocatingPolicy(settings), allocator_(std::move(allocator)) {}
 
  private:
-  Marshal marshal_;
+  Allocation allocate(std::size_t /*lane*/, const Situation& situation) override {
+    return (*allocator_)(situation);
+  }
+
   std::shared_ptr<const Allocator> allocator_;
-  Situation situation_;
 };
 
 }  // namespace
 
-Marshal::Marshal(const Settings& settings)
+AllocatingPolicy::AllocatingPolicy(const Settings& settings)
     : distance_matters_(settings.number("fire.travel.cost") > 0 ||
                         settings.number("fire.travel.fatigue") > 0) {}
 
-void Marshal::give_orders(const State& state, const Situation& situation,
-                          const Allocation& allocation, std::span<float> orders) {
-  moves_ = (distance_matters_ ? reassignment_.shortest(situation, allocation)
-                              : reassignment_.any(situation, allocation))
+void AllocatingPolicy::act(const Percepts& percepts, Replies& replies) {
+  const std::size_t width = replies.actions.size() / percepts.size();
+  for (std::size_t row = 0; row < percepts.size(); ++row) {
+    const State state(percepts.observations[row]);
+    situation_.read(state);
+    give_orders(state, allocate(percepts.lanes[row], situation_),
+                std::span(replies.actions).subspan(row * width, width));
+  }
+}
+
+void AllocatingPolicy::give_orders(const State& state, const Allocation& allocation,
+                                   std::span<float> orders) {
+  moves_ = (distance_matters_ ? reassignment_.shortest(situation_, allocation)
+                              : reassignment_.any(situation_, allocation))
                .shipments;
   std::ranges::sort(moves_, {}, [](const Shipment& s) { return std::pair(s.source, s.sink); });
-  next_move_.assign(situation.posts.size(), moves_.size());
+  next_move_.assign(situation_.posts.size(), moves_.size());
   for (std::size_t move = moves_.size(); move-- > 0;) {
     next_move_[moves_[move].source] = move;
   }
@@ -53,14 +55,13 @@ void Marshal::give_orders(const State& state, const Situation& situation,
       target = moves_[move].sink;
       move += --moves_[move].amount == 0 ? 1 : 0;
     }
-    order(orders, state, slot, situation.posts[target].cell);
+    order(orders, state, slot, situation_.posts[target].cell);
   }
 }
 
 PolicyFactory allocating_policy(const Settings& settings, Allocator allocator) {
-  return [marshal = Marshal(settings),
-          shared = std::make_shared<const Allocator>(std::move(allocator))](const Seat&) {
-    return std::make_unique<AllocatingPolicy>(marshal, shared);
+  return [settings, shared = std::make_shared<const Allocator>(std::move(allocator))](const Seat&) {
+    return std::make_unique<SharedAllocator>(settings, shared);
   };
 }
 

@@ -8,17 +8,20 @@
 
 namespace muster::fire {
 
-/// Turns allocations into an order for each fighter.
-class Marshal {
+/// A coordinator that decides how many fighters each fire gets. This class turns that into an order
+/// for each fighter.
+class AllocatingPolicy : public Policy {
  public:
-  explicit Marshal(const Settings& settings);
+  explicit AllocatingPolicy(const Settings& settings);
 
-  /// `situation` was read from `state`.
-  void give_orders(const State& state, const Situation& situation, const Allocation& allocation,
-                   std::span<float> orders);
+  void act(const Percepts& percepts, Replies& replies) override;
 
  private:
+  virtual Allocation allocate(std::size_t lane, const Situation& situation) = 0;
+  void give_orders(const State& state, const Allocation& allocation, std::span<float> orders);
+
   bool distance_matters_;
+  Situation situation_;
   Reassignment reassignment_;
   std::vector<Shipment> moves_;
   std::vector<std::size_t> next_move_;  ///< For each post.

@@ -5,7 +5,7 @@
 namespace muster::fire {
 
 const TransportPlan& Reassignment::shortest(const Situation& situation,
-                                            const Allocation& allocation) {
+                                            std::span<const std::uint32_t> allocation) {
   find_movers(situation, allocation);
   distances_.clear();
   for (const std::uint32_t post : sources_) {
@@ -20,7 +20,8 @@ const TransportPlan& Reassignment::shortest(const Situation& situation,
   return plan_;
 }
 
-const TransportPlan& Reassignment::any(const Situation& situation, const Allocation& allocation) {
+const TransportPlan& Reassignment::any(const Situation& situation,
+                                       std::span<const std::uint32_t> allocation) {
   find_movers(situation, allocation);
   plan_.cost = 0;
   plan_.shipments.clear();
@@ -35,7 +36,8 @@ const TransportPlan& Reassignment::any(const Situation& situation, const Allocat
   return plan_;
 }
 
-void Reassignment::find_movers(const Situation& situation, const Allocation& allocation) {
+void Reassignment::find_movers(const Situation& situation,
+                               std::span<const std::uint32_t> allocation) {
   for (auto* list : {&sources_, &spare_, &sinks_, &lacking_}) {
     list->clear();
   }

@@ -11,12 +11,13 @@ namespace muster::fire {
 class Reassignment {
  public:
   /// The plan's cost is its length in cells.
-  const TransportPlan& shortest(const Situation& situation, const Allocation& allocation);
+  const TransportPlan& shortest(const Situation& situation,
+                                std::span<const std::uint32_t> allocation);
   /// For when distance does not matter. It takes linear time, and its cost is left at 0.
-  const TransportPlan& any(const Situation& situation, const Allocation& allocation);
+  const TransportPlan& any(const Situation& situation, std::span<const std::uint32_t> allocation);
 
  private:
-  void find_movers(const Situation& situation, const Allocation& allocation);
+  void find_movers(const Situation& situation, std::span<const std::uint32_t> allocation);
 
   std::vector<std::uint32_t> sources_;  ///< Posts with fighters to spare.
   std::vector<std::uint32_t> spare_;
