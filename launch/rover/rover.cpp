@@ -2,6 +2,7 @@
 
 #include "agent/rover/policies.h"
 #include "coordinator/rover/assign.h"
+#include "launch/rover/analyze.h"
 #include "world/rover/domain.h"
 
 namespace muster {
@@ -14,6 +15,6 @@ void add_rover_domain(Registry& registry) {
   registry.add(rover::assign_policy());
 }
 
-std::vector<Command> rover_commands() { return {}; }
+std::vector<Command> rover_commands() { return {rover::analyze_command()}; }
 
 }  // namespace muster

@@ -23,7 +23,7 @@ class RoverWorld : public World {
   }
 
   Point position(std::size_t agent) const override {
-    return {field_.state.rovers[agent].x, field_.state.rovers[agent].y};
+    return field_.position(agent);
   }
 
   void observe(std::span<Percepts> team) override {
@@ -86,7 +86,7 @@ class RoverWorld : public World {
   void place_rovers() {
     Random random(key_, purpose("rovers"), now());
     for (Rover& rover : field_.state.rovers) {
-      rover = random_rover(config_, config_.scattered, random);
+      rover = starting_rover(config_, random);
     }
     field_.index_rovers();
   }

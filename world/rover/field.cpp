@@ -19,13 +19,22 @@ Poi random_poi(const Config& config, Random& random) {
           static_cast<float>(random.uniform(config.min_value, config.max_value))};
 }
 
-Rover random_rover(const Config& config, bool scattered, Random& random) {
-  const double x = random.normal();
-  const double y = random.normal();
-  const double length = std::sqrt(x * x + y * y);
-  return {scattered ? coordinate(config, random) : config.size / 2,
-          scattered ? coordinate(config, random) : config.size / 2, static_cast<float>(x / length),
-          static_cast<float>(y / length)};
+Rover random_place(const Config& config, Random& random) {
+  return {coordinate(config, random), coordinate(config, random)};
+}
+
+Rover starting_rover(const Config& config, Random& random) {
+  const Rover place =
+      config.scattered ? random_place(config, random) : Rover{config.size / 2, config.size / 2};
+  while (true) {
+    // A point in the unit disc gives a uniform direction without trigonometry.
+    const double x = random.uniform(-1, 1);
+    const double y = random.uniform(-1, 1);
+    const double length = std::sqrt(x * x + y * y);
+    if (length < 1) {
+      return {place.x, place.y, static_cast<float>(x / length), static_cast<float>(y / length)};
+    }
+  }
 }
 
 Rover moved(const Config& config, const Rover& rover, Move move) {

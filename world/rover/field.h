@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/radio.h"
 #include "model/random.h"
 #include "world/rover/config.h"
 #include "world/rover/grid.h"
@@ -7,8 +8,10 @@
 namespace muster::rover {
 
 Poi random_poi(const Config& config, Random& random);
-/// A rover with a random heading, at a random place or else in the center.
-Rover random_rover(const Config& config, bool scattered, Random& random);
+/// A rover anywhere in the world.
+Rover random_place(const Config& config, Random& random);
+/// A rover where `rover.start` puts it, with a random heading.
+Rover starting_rover(const Config& config, Random& random);
 /// The rover after a move, which is clamped to its speed and stopped by the walls.
 Rover moved(const Config& config, const Rover& rover, Move move);
 
@@ -18,6 +21,8 @@ struct Field {
       : rover_grid(std::min(config.observation_radius, config.sensor_range)),
         poi_grid(std::min(config.observation_radius, config.sensor_range)) {}
   Field(const Field&) = delete;  // The grids point into themselves.
+
+  Point position(std::size_t rover) const { return {state.rovers[rover].x, state.rovers[rover].y}; }
 
   /// Call these after a change of the state.
   void index_rovers() { rover_grid.place(state.rovers); }

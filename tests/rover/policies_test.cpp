@@ -1,0 +1,125 @@
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "model/error.h"
+#include "model/files.h"
+#include "tests/rover/support.h"
+
+namespace muster::rover {
+namespace {
+
+SavedPolicy learn(const Words& words) {
+  const Scenario scenario = scenario_with(words);
+  SavedPolicy saved;
+  run_in_process({.scenario = scenario,
+                  .trials = TrialSet(0, 1),
+                  .sinks = {.trial = [](const TrialResult&) {},
+                            .learned = [&](const SavedPolicy& learned) { saved = learned; }}});
+  return saved;
+}
+
+TEST(Evolve, DLeadsInTheEpisodicVariantByTheKnownMargin) {
+  const Words episodic{"rover.episodic=true", "trials=8"};
+  EXPECT_NEAR(score_of(episodic), 0.250, 0.012);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=G"}), 0.177, 0.015);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=P"}), 0.164, 0.015);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=random"}), 0.170, 0.015);
+}
+
+TEST(Evolve, ScoresAsThePlainVersionDoes) { EXPECT_NEAR(score_of({"trials=16"}), 0.68, 0.03); }
+
+TEST(Gradient, ReachesItsTargets) {
+  const Words gradient{"policy=gradient", "trials=8"};
+  EXPECT_GT(score_of(gradient), 0.93);
+  EXPECT_GT(score_of(gradient + Words{"radio.model=radius", "radio.range=4", "rover.noise=0.1"}),
+            0.90);
+}
+
+TEST(Gradient, BeatsEvolveElsewhereWithoutNewSettings) {
+  for (const std::string change :
+       {"agents=10", "agents=70", "rover.episodic=true", "rover.size=150"}) {
+    EXPECT_GT(score_of({change, "trials=2", "policy=gradient"}),
+              1.15 * score_of({change, "trials=2"}))
+        << change;
+  }
+}
+
+TEST(Gradient, KnowsNothingWithoutItsReward) {
+  EXPECT_LT(score_of({"policy=gradient", "trials=8", "rover.reward=random"}), 0.6);
+  // Its first weights do not even move it.
+  const Words still{"policy=gradient", "trials=1", "rover.frozen=true", "rover.churn=0"};
+  const std::vector<float> curve = results_of(still)[0].curve;
+  EXPECT_EQ(curve.front(), curve.back());
+}
+
+TEST(Gradient, ALargeTeamTakesTurnsToSpeak) {
+  const Words words{"policy=gradient", "trials=1", "rover.steps=60"};
+  EXPECT_EQ(results_of(words)[0].messages_sent, 4 * 30);
+  EXPECT_EQ(results_of(words + Words{"agents=320"})[0].messages_sent, 4 * 32);
+  EXPECT_EQ(results_of(words + Words{"rover.gradient.gossip=0"})[0].messages_sent, 0);
+}
+
+TEST(Yardsticks, ScoreWhatTheyShould) {
+  EXPECT_NEAR(score_of({"policy=reactive", "trials=4"}), 0.96, 0.02);
+  EXPECT_GT(score_of({"policy=assign", "trials=2"}), 0.99);
+}
+
+TEST(Assign, SendsWholeCrewsWhenRoversAreScarce) {
+  // Seven rovers make two crews for ten POIs of one value.
+  EXPECT_NEAR(score_of({"policy=assign", "trials=2", "agents=7", "rover.pois=10", "rover.churn=0",
+                        "rover.coupling=3", "rover.observation_radius=0.5", "rover.min_value=5",
+                        "rover.steps=200"}),
+              0.2, 1e-6);
+}
+
+TEST(Assign, WithoutItsCoordinatorTheTeamIsReactive) {
+  const Words words{"trials=2", "rover.steps=100"};
+  EXPECT_EQ(score_of(words + Words{"policy=assign", "faults=[{kill='coordinator', at=0}]"}),
+            score_of(words + Words{"policy=reactive"}));
+}
+
+class Saving : public testing::TestWithParam<std::string> {
+ protected:
+  static Words policy() { return {"policy=" + GetParam(), "rover.episodic=true"}; }
+
+  static Words loading(const SavedPolicy& saved) {
+    const std::string path = testing::TempDir() + "rover-" + std::to_string(getpid()) + ".policy";
+    write_file(path, encode(saved));
+    files_.push_back(path);
+    return policy() + Words{"load=" + path};
+  }
+
+  void TearDown() override {
+    for (const std::string& path : std::exchange(files_, {})) {
+      std::filesystem::remove(path);
+    }
+  }
+
+ private:
+  static inline Words files_;
+};
+
+TEST_P(Saving, WhatWasLearnedServesAnotherTeamInOtherTrials) {
+  const Words exam{"rover.frozen=true", "agents=40", "seed=9", "trials=2", "rover.steps=300"};
+  EXPECT_GT(score_of(loading(learn(policy())) + exam), 1.2 * score_of(policy() + exam));
+}
+
+TEST_P(Saving, AFrozenTeamStaysAsItWasAndAnotherLearnsOn) {
+  const SavedPolicy saved = learn(policy() + Words{"rover.steps=100"});
+  ASSERT_EQ(saved.minds.size(), 30);
+  const Words more = loading(saved) + Words{"rover.steps=100"};
+  EXPECT_EQ(learn(more + Words{"rover.frozen=true"}).minds, saved.minds);
+  EXPECT_NE(learn(more).minds, saved.minds);
+}
+
+TEST_P(Saving, AMindOfTheWrongSizeIsAnError) {
+  SavedPolicy saved = learn(policy() + Words{"rover.steps=1"});
+  saved.minds[0].pop_back();
+  EXPECT_THROW(learn(loading(saved)), PolicyError);
+}
+
+INSTANTIATE_TEST_SUITE_P(Learners, Saving, testing::Values("evolve", "gradient"));
+
+}  // namespace
+}  // namespace muster::rover

@@ -1,0 +1,104 @@
+#include <hwy/targets.h>
+
+#include "agent/rover/network.h"
+#include "model/rover/uniforms.h"
+#include "tests/rover/support.h"
+
+namespace muster::rover {
+namespace {
+
+/// Forces each instruction set that this machine has, in turn.
+template <class Work>
+void on_each_target(const Work& work) {
+  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+    SCOPED_TRACE(hwy::TargetName(left & -left));
+    hwy::SetSupportedTargetsForTest(left);  // The best of them is the lowest bit.
+    work();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+std::vector<Words> variety() {
+  return {{},
+          {"agents=1"},
+          {"agents=17", "rover.reward=G", "radio.model=radius", "radio.range=9", "rover.noise=0.1"},
+          {"rover.reward=P", "rover.episodic=true"},
+          {"rover.reward=random", "rover.pois=5"},
+          {"rover.reward=D++", "rover.coupling=3", "rover.observation_radius=12", "radio.loss=0.3"},
+          {"agents=90", "rover.observation_radius=9", "rover.start=random", "policy=gradient"},
+          {"policy=assign", "agents=7", "faults=[{kill='coordinator', at=5, back=15}]"}};
+}
+
+Scenario short_scenario(const Words& words) {
+  return scenario_with(words + Words{"rover.steps=50", "trials=19"});
+}
+
+TEST(VectorCode, EveryInstructionSetGivesTheSameResults) {
+  for (const Words& words : variety()) {
+    SCOPED_TRACE(testing::PrintToString(words));
+    const Scenario scenario = short_scenario(words);
+    const std::vector<TrialResult> expected = run_all_trials(scenario, 19, 1);
+    on_each_target([&] { EXPECT_EQ(run_all_trials(scenario, 19, 1), expected); });
+  }
+}
+
+TEST(VectorCode, LanesAndThreadsDoNotMatter) {
+  for (const Words& words : variety()) {
+    const Scenario scenario = short_scenario(words);
+    EXPECT_EQ(run_all_trials(scenario, 1, 2), run_all_trials(scenario, 17, 1))
+        << testing::PrintToString(words);
+  }
+}
+
+TEST(VectorCode, UniformsAreTheOrdinaryStream) {
+  on_each_target([] {
+    std::vector<float> numbers;
+    draw_uniforms(0x123456789abcdef0, purpose("any"), 7, 200, numbers);
+    ASSERT_GE(numbers.size(), 200);
+    Random random(0x123456789abcdef0, purpose("any"), 7);
+    for (const float number : numbers) {
+      ASSERT_NEAR(number, random.uniform(), 0x1p-24);
+    }
+  });
+}
+
+TEST(VectorCode, NetworksAgreeWithThePlainVersion) {
+  constexpr std::size_t kLanes = 37;
+  Random random(1, purpose("networks"));
+  Networks networks(kLanes);
+  std::vector<std::array<double, 2>> expected;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    const double spread = lane % 4 == 0 ? 1e4 : 2;  // Cauchy noise makes huge weights too.
+    Weights weights;
+    std::ranges::generate(weights, [&] { return random.uniform(-spread, spread); });
+    networks.set_weights(lane, weights);
+    plain::Network network;
+    std::ranges::copy(weights, network.begin());
+    plain::Readings inputs;
+    for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
+      inputs[sensor] = networks.input(lane, sensor) = static_cast<float>(random.uniform(0, 2));
+    }
+    expected.push_back(plain::run(network, inputs));
+  }
+  networks.run(0, kLanes);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    EXPECT_NEAR(networks.output(lane, 0), expected[lane][0], 5e-6);
+    EXPECT_NEAR(networks.output(lane, 1), expected[lane][1], 5e-6);
+  }
+}
+
+TEST(VectorCode, MutationIsCauchyOutToTheTails) {
+  std::vector<float> uniforms;
+  draw_uniforms(1, purpose("cauchy"), 0, kWeights, uniforms);
+  uniforms[0] = 0x1p-24F;
+  uniforms[1] = 1 - 0x1p-24F;
+  Weights child;
+  mutate({}, uniforms, 0.3F, child);
+  for (std::size_t next = 0; next < kWeights; ++next) {
+    const double expected = 0.3 * std::tan(plain::kPi * (uniforms[next] - 0.5));
+    EXPECT_NEAR(child[next], expected, 3e-6 * std::abs(expected));
+  }
+}
+
+}  // namespace
+}  // namespace muster::rover

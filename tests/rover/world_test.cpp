@@ -1,0 +1,187 @@
+#include "tests/rover/support.h"
+#include "world/simulation.h"
+
+namespace muster::rover {
+namespace {
+
+/// One trial in which every rover makes the same move.
+class Drive {
+ public:
+  explicit Drive(const Words& words)
+      : scenario_(scenario_with(words)),
+        simulation_(scenario_, {0}, {.trial = [&](const TrialResult& done) { result = done; }}) {}
+
+  State state() { return State::from_row(simulation_.survey().observations[0]); }
+  Percept percept(std::size_t rover) { return simulation_.observe()[rover][0]; }
+
+  void step(int steps, Move move = {1, 0.2}) {
+    for (Replies& replies : simulation_.inputs().replies) {
+      replies.actions = {move.forward, move.left};
+    }
+    for (int step = 0; step < steps; ++step) {
+      simulation_.step();
+    }
+  }
+
+  TrialResult result;
+
+ private:
+  Scenario scenario_;
+  Simulation simulation_;
+};
+
+TEST(Motion, AgreesWithThePlainVersion) {
+  const Config config(scenario_with({"rover.size=6"}).settings);
+  Random random(1, purpose("motion"));
+  Rover rover = starting_rover(config, random);
+  for (int step = 0; step < 2000; ++step) {
+    const Move move{static_cast<float>(random.uniform(-2, 2)),
+                    static_cast<float>(random.uniform(-2, 2))};
+    plain::Rover expected = to_plain(rover);
+    plain::move(expected, std::clamp(move.forward, -1.5F, 1.5F), std::clamp(move.left, -1.5F, 1.5F),
+                config.size);
+    rover = moved(config, rover, move);
+    ASSERT_NEAR(rover.x, expected.x, 1e-5);
+    ASSERT_NEAR(rover.y, expected.y, 1e-5);
+    ASSERT_NEAR(rover.heading_x, std::cos(expected.heading), 1e-5);
+    ASSERT_NEAR(rover.heading_y, std::sin(expected.heading), 1e-5);
+  }
+}
+
+TEST(Motion, NoMoveKeepsTheHeadingAndAHugeOneIsClamped) {
+  const Config config(scenario_with({}).settings);
+  const Rover rover{10, 10, 0, 1};
+  EXPECT_THAT(moved(config, rover, {0, 0}), testing::FieldsAre(10, 10, 0, 1));
+  EXPECT_THAT(moved(config, rover, {0, 1e-30}), testing::FieldsAre(10, 10, 0, 1));
+  EXPECT_THAT(moved(config, rover, {0, 3e38}), testing::FieldsAre(8.5, 10, -1, 0));
+}
+
+TEST(RoverWorld, PoisChangeAtThePapersRateAndOnlyBetweenPeriods) {
+  Drive drive({"agents=1", "rover.pois=20000"});
+  const State start = drive.state();
+  drive.step(14);
+  EXPECT_EQ(drive.state().pois, start.pois);
+  drive.step(1);
+  const State later = drive.state();
+  int changed = 0;
+  for (std::size_t id = 0; id < later.pois.size(); ++id) {
+    const Poi& poi = later.pois[id];
+    changed += poi == start.pois[id] ? 0 : 1;
+    ASSERT_TRUE(poi.value >= 3 && poi.value <= 5 && poi.x >= 0 && poi.x <= 75);
+  }
+  EXPECT_NEAR(changed, 500, 70);
+}
+
+TEST(RoverWorld, AnEpisodeStartsAfresh) {
+  Drive drive({"rover.episodic=true"});
+  const State start = drive.state();
+  drive.step(14);
+  EXPECT_NE(drive.state().rovers[0].x, 37.5);
+  drive.step(1);
+  const State next = drive.state();
+  for (std::size_t id = 0; id < 30; ++id) {
+    EXPECT_THAT(next.rovers[id], testing::FieldsAre(37.5, 37.5, testing::_, testing::_));
+    EXPECT_NE(next.pois[id], start.pois[id]);
+  }
+}
+
+TEST(RoverWorld, ATrialHasTheSamePoisWhateverTheRoversDo) {
+  Drive one({});
+  Drive other({"rover.reward=random", "rover.noise=0.5", "rover.start=random"});
+  one.step(300);
+  other.step(300, {-1, 1});
+  EXPECT_EQ(one.state().pois, other.state().pois);
+}
+
+TEST(RoverWorld, NoiseScalesEachReadingWithinItsBounds) {
+  Drive clean({"rover.start=random"});
+  Drive noisy({"rover.start=random", "rover.noise=0.1"});
+  std::vector<float> factors;
+  for (std::size_t rover = 0; rover < 30; ++rover) {
+    for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
+      if (const float exact = clean.percept(rover).observation[sensor]; exact > 0) {
+        factors.push_back(noisy.percept(rover).observation[sensor] / exact);
+      }
+    }
+  }
+  EXPECT_NEAR(std::ranges::min(factors), 0.903, 0.003);
+  EXPECT_NEAR(std::ranges::max(factors), 1.097, 0.003);
+}
+
+TEST(RoverWorld, TheRadioLimitsRewardsAndNotSensors) {
+  const auto after_a_step = [](const Words& words) {
+    Drive drive(words + Words{"rover.start=random"});
+    drive.step(1);
+    const Percept percept = drive.percept(3);
+    return std::pair(percept.reward, percept.observation[4]);
+  };
+  const auto selfish = after_a_step({"rover.reward=P"});
+  EXPECT_EQ(after_a_step({"rover.reward=D", "radio.model=none"}), selfish);
+  EXPECT_EQ(after_a_step({"rover.reward=G", "radio.model=radius", "radio.range=0"}), selfish);
+  EXPECT_EQ(after_a_step({"radio.model=radius", "radio.range=200"}), after_a_step({}));
+  EXPECT_NE(after_a_step({}), selfish);
+}
+
+TEST(RoverWorld, TheScoreIsGOverTheLastFifthByItsCeiling) {
+  Drive drive({"rover.steps=10"});
+  std::vector<double> globals;
+  for (int step = 0; step < 10; ++step) {
+    drive.step(1);
+    // A finished trial has no row, so the last step's rovers are worked out.
+    if (step == 8) {
+      State state = drive.state();
+      const Config config(scenario_with({}).settings);
+      std::vector<double> ignored(30);
+      globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
+      for (Rover& rover : state.rovers) {
+        rover = moved(config, rover, {1, 0.2});
+      }
+      globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
+    }
+  }
+  double ceiling = 0;
+  for (const Poi& poi : Drive({}).state().pois) {
+    ceiling += poi.value / 25;
+  }
+  const double mean = (globals[0] + globals[1]) / 2;
+  EXPECT_NEAR(drive.result.values[0], mean / ceiling, 1e-6);
+  EXPECT_NEAR(drive.result.values[2], mean, 1e-6);
+  ASSERT_EQ(drive.result.curve.size(), 10);
+  EXPECT_NEAR(drive.result.curve[9], globals[1] / ceiling, 1e-6);
+}
+
+TEST(RoverWorld, AWorldSmallerThanTheMinimumDistanceScoresOne) {
+  const TrialResult result = results_of({"rover.size=3", "trials=1", "agents=2"})[0];
+  EXPECT_NEAR(result.values[0], 1, 1e-6);
+  EXPECT_EQ(result.curve.size(), 200);
+}
+
+TEST(RoverWorld, TheLimitsOfTheKeysGiveFiniteResults) {
+  for (const std::string policy : {"evolve", "gradient", "reactive", "assign"}) {
+    for (const Words& words : std::vector<Words>{
+             {"rover.size=1e5", "rover.min_distance=1e-3", "rover.speed=1e5", "rover.noise=1"},
+             {"rover.size=1e-3", "rover.min_distance=1e-3", "rover.max_value=1e5"},
+             {"rover.size=1e5", "rover.min_distance=1e5", "rover.speed=1e-3", "rover.period=1"},
+             {"agents=70", "rover.observation_radius=1e-30", "rover.coupling=16"},
+             {"rover.steps=1", "agents=1", "rover.episodic=true"}}) {
+      const double score = score_of(Words{"policy=" + policy, "trials=1", "rover.steps=40"} + words);
+      EXPECT_TRUE(score >= 0 && score < 1.00001) << policy << testing::PrintToString(words);
+    }
+  }
+}
+
+TEST(RoverWorld, ContradictionsAreRefusedByName) {
+  for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"agents=2", "rover.coupling=3"}, "rover.coupling"},
+           {{"rover.max_value=2"}, "rover.max_value"},
+           {{"rover.noise=1.5"}, "rover.noise"},
+           {{"rover.size=nan"}, "rover.size"},
+           {{"rover.pois=0"}, "rover.pois"},
+           {{"rover.reward=Q"}, "D++"},
+           {{"policy=assign", "agents=6000"}, "25,000,000"}}) {
+    EXPECT_THAT(test::refusal_of("rover", words), testing::HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace muster::rover
