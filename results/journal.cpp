@@ -146,7 +146,7 @@ void Journal::scan() {
     }
     const std::uint64_t begin = std::exchange(size_, cursor.offset_);
     if (header.cell == kEffort) {
-      note(ByteReader(payload).get<Effort>());
+      effort_ += ByteReader(payload).get<Effort>();
     } else {
       note(header.cell, parse_trial(payload).trial, begin);
     }
@@ -164,7 +164,7 @@ void Journal::add(Effort effort) {
   put(payload, effort);
   append(kEffort, payload);
   flush();
-  note(effort);
+  effort_ += effort;
 }
 
 void Journal::note(std::size_t cell, std::uint64_t trial, std::uint64_t begin) {
@@ -175,11 +175,6 @@ void Journal::note(std::size_t cell, std::uint64_t trial, std::uint64_t begin) {
   }
   extent.end = size_;
   extent.trials.add(trial, trial + 1);
-}
-
-void Journal::note(Effort effort) {
-  effort_.seconds += effort.seconds;
-  effort_.retries += effort.retries;
 }
 
 void Journal::append(std::uint32_t cell, std::string_view payload) {

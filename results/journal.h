@@ -16,6 +16,11 @@ namespace muster {
 struct Effort {
   double seconds = 0;
   std::uint64_t retries = 0;
+
+  void operator+=(const Effort& more) {
+    seconds += more.seconds;
+    retries += more.retries;
+  }
 };
 
 /// Finished trials of any cells, appended to one file as they come. Each record has a checksum, so
@@ -73,7 +78,6 @@ class Journal {
 
   void scan();
   void note(std::size_t cell, std::uint64_t trial, std::uint64_t begin);
-  void note(Effort effort);
   void append(std::uint32_t cell, std::string_view payload);
   void flush();
 

@@ -68,6 +68,19 @@ void Snapshot::add(const Settings& settings) {
   toml_ += kept.to_toml();
 }
 
+Snapshot Snapshot::read(const std::string& folder) {
+  Snapshot snapshot;
+  snapshot.toml_ = read_file(folder + "/scenario.toml");
+  std::error_code none_there;
+  for (const auto& file : fs::recursive_directory_iterator(folder + "/files", none_there)) {
+    if (file.is_regular_file()) {
+      snapshot.files_[file.path().lexically_relative(folder)] =
+          std::make_shared<const std::string>(read_file(file.path()));
+    }
+  }
+  return snapshot;
+}
+
 void Snapshot::write(const std::string& folder) const {
   for (const auto& [name, content] : files_) {
     const fs::path path = fs::path(folder) / name;

@@ -18,6 +18,7 @@ class Snapshot {
   void add(const Settings& settings);
   void add_lines(const std::string& toml) { toml_ += toml; }
 
+  static Snapshot read(const std::string& folder);
   /// Writes scenario.toml, last, and files/.
   void write(const std::string& folder) const;
 

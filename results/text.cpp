@@ -47,15 +47,7 @@ std::string messages_line(const Value& messages) {
 }
 
 std::string closing_lines(const Value& summary) {
-  std::string text;
-  if (const std::size_t count = count_of(summary, "unfinished"); count > 0) {
-    text += fmt::format("{} reached the step limit unfinished, so the mean {} is a lower bound.\n",
-                        counted(count, "trial"), text_of(summary, "metric"));
-  }
-  if (const std::size_t count = count_of(summary, "degraded"); count > 0) {
-    text += fmt::format("Degraded: {} went on without an answer that was due.\n",
-                        counted(count, "trial"));
-  }
+  std::string text = caveats_text(summary);
   if (const std::size_t count = count_of(summary, "retries"); count > 0) {
     text += fmt::format("Retries after faults: {}. They do not change the results.\n", count);
   }
@@ -78,16 +70,6 @@ std::string run_text(const Value& summary) {
                      counted(count_of(summary, "agents"), "agent"), text_of(summary, "setting"),
                      text_of(summary, "radio"), text_table(rows),
                      messages_line(member(summary, "messages")), closing_lines(summary));
-}
-
-TextRow key_fields(const Value& cell, const std::string& without = {}) {
-  TextRow row;
-  for (const auto& [key, value] : member(cell, "keys").table()) {
-    if (key != without) {
-      row.push_back(plain_text(value));
-    }
-  }
-  return row;
 }
 
 std::string cells_table(const Value& summary) {
@@ -167,6 +149,16 @@ std::string text_table(const std::vector<TextRow>& rows) {
   return text;
 }
 
+TextRow key_fields(const Value& cell, const std::string& without) {
+  TextRow row;
+  for (const auto& [key, value] : member(cell, "keys").table()) {
+    if (key != without) {
+      row.push_back(plain_text(value));
+    }
+  }
+  return row;
+}
+
 EstimateText::EstimateText(const Value& mean_value, const Value& bounds) {
   const double number = number_or_nan(mean_value);
   const double low = number_or_nan(bounds.is<Value::List>() ? bounds.list().at(0) : Value());
@@ -196,6 +188,19 @@ std::string grouped(std::uint64_t count) { return fmt::to_string(fmt::group_digi
 
 std::string counted(std::uint64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string caveats_text(const Value& summary) {
+  std::string text;
+  if (const std::size_t count = count_of(summary, "unfinished"); count > 0) {
+    text += fmt::format("{} reached the step limit unfinished, so the mean {} is a lower bound.\n",
+                        counted(count, "trial"), text_of(summary, "metric"));
+  }
+  if (const std::size_t count = count_of(summary, "degraded"); count > 0) {
+    text += fmt::format("Degraded: {} went on without an answer that was due.\n",
+                        counted(count, "trial"));
+  }
+  return text;
 }
 
 std::string summary_text(const Value& summary) {

@@ -13,6 +13,9 @@ using TextRow = std::vector<std::string>;
 /// Rows in aligned columns. Columns of numbers are aligned to the right.
 std::string text_table(const std::vector<TextRow>& rows);
 
+/// A cell's values of the swept keys.
+TextRow key_fields(const Value& cell, const std::string& without = {});
+
 /// A mean and its interval, with the digits that the interval supports.
 struct EstimateText {
   EstimateText(const Value& mean, const Value& interval);
@@ -30,6 +33,8 @@ std::string grouped(std::uint64_t count);
 /// "1,234 trials" or "1 trial".
 std::string counted(std::uint64_t count, const std::string& noun);
 
+/// A line about unfinished trials and one about degraded ones, if the summary counts any.
+std::string caveats_text(const Value& summary);
 /// From the summary of a run or a sweep.
 std::string summary_text(const Value& summary);
 

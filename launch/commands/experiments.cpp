@@ -1,7 +1,12 @@
 #include "launch/commands/experiments.h"
 
+#include "launch/commands/sweep.h"
+#include "launch/commands/tune.h"
+
 namespace muster {
 
-std::vector<Command> experiment_commands() { return {}; }
+std::vector<Command> experiment_commands() {
+  return {sweep_command(), merge_command(), tune_command()};
+}
 
 }  // namespace muster

@@ -27,6 +27,16 @@ std::optional<std::string> out_folder(const Arguments& arguments,
   return std::nullopt;
 }
 
+std::pair<std::vector<std::string>, std::vector<std::string>> names_and_overrides(
+    const std::vector<std::string>& words) {
+  std::vector<std::string> names;
+  std::vector<std::string> overrides;
+  for (const std::string& word : words) {
+    (word.find('=') == std::string::npos ? names : overrides).push_back(word);
+  }
+  return {names, overrides};
+}
+
 ExitCode print_summary(const Arguments& arguments, const Value& summary,
                        std::string (*as_text)(const Value&)) {
   fmt::print("{}", arguments.has("--json") ? to_json(summary) + '\n' : as_text(summary));

@@ -16,6 +16,10 @@ std::vector<Option> results_options();
 std::optional<std::string> out_folder(const Arguments& arguments,
                                       const std::vector<std::string>& needing);
 
+/// Parts words into those without an equals sign and those with one.
+std::pair<std::vector<std::string>, std::vector<std::string>> names_and_overrides(
+    const std::vector<std::string>& words);
+
 /// Prints the summary as JSON or through `as_text`. Degraded trials in it give their exit code.
 ExitCode print_summary(const Arguments& arguments, const Value& summary,
                        std::string (*as_text)(const Value&));

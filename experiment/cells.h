@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/job.h"
+
+// Running the trials of many scenarios on all cores. Sweeps, reproductions and tuning share it.
+namespace muster {
+
+/// Where trials run.
+struct Workers {
+  std::size_t threads = 1;
+  Runner in_process;
+  Runner processes;
+  /// Throws InputError if the scenario can run in neither way.
+  std::function<bool(const Scenario&)> uses_processes;
+};
+
+/// What a scenario asks of the workers.
+struct Demand {
+  bool processes = false;
+  std::size_t most_trials = 1;  ///< That one thread may hold in memory at a time.
+};
+
+/// Throws InputError if the scenario does not fit the machine.
+Demand assess(const Workers& workers, const Scenario& scenario);
+
+struct CellJob {
+  std::string name;  ///< For errors; may be empty.
+  TrialSet trials;
+  Demand demand;
+  /// Called when the cell's turn comes, so that only the running cells take memory.
+  std::function<Scenario()> make_scenario;
+};
+
+/// As `Sinks`, for many cells. Calls never overlap.
+struct CellSinks {
+  std::function<void(std::size_t cell, const TrialResult&)> trial;
+  std::function<void(double trials)> progress;
+};
+
+/// Runs cells that need processes one at a time, and then the rest in pieces that any thread may
+/// take. Returns the number of retries.
+std::size_t run_cells(const Workers& workers, const std::vector<CellJob>& jobs,
+                      const CellSinks& sinks);
+
+/// Calls `work`, and puts the cell's name before the message of an InputError or a PolicyError.
+void blame_cell(const std::string& name, const std::function<void()>& work);
+
+}  // namespace muster

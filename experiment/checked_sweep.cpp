@@ -1,0 +1,166 @@
+#include "experiment/checked_sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "experiment/labels.h"
+#include "model/error.h"
+#include "model/machine.h"
+#include "model/names.h"
+#include "results/progress.h"
+#include "results/stopwatch.h"
+#include "results/sweep_summary.h"
+#include "results/tables.h"
+
+namespace muster {
+namespace {
+
+/// The keys in the scenario's own spelling, so that `d` and `D` make one column.
+Value::Table respelled(Value::Table keys, const Settings& resolved) {
+  for (auto& [key, label] : keys) {
+    if (resolved.has(key) && same_label(label, resolved.at(key))) {
+      label = resolved.at(key);
+    }
+  }
+  return keys;
+}
+
+/// The policy; else the first key with names for values; else the first that changes the problem.
+std::string likeliest_comparison(const Value::Table& keys) {
+  const auto rank = [](const Value::Table::value_type& key) {
+    if (key.first == "policy") {
+      return 0;
+    }
+    return key.second.is<std::string>() ? 1 : 2;
+  };
+  Value::Table choices = keys;
+  std::erase_if(choices,
+                [](const auto& key) { return key.first == "seed" || key.first == "trials"; });
+  return choices.empty() ? "" : std::ranges::min_element(choices, {}, rank)->first;
+}
+
+}  // namespace
+
+CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep sweep,
+                           const std::string& compare)
+    : registry_(registry),
+      workers_(std::move(workers)),
+      sweep_(std::move(sweep)),
+      demands_(sweep_.size()) {
+  std::vector<PlannedCell> cells(sweep_.size());
+  std::vector<Value::Table> files(sweep_.size());
+  Progress progress("check", static_cast<double>(cells.size()), "cells");
+  const auto check = [&](std::size_t cell) {
+    blame_cell(describe_keys(sweep_.keys(cell)), [&] {
+      const Scenario scenario(registry_, sweep_.settings(cell));
+      demands_[cell] = assess(workers_, scenario);
+      cells[cell] = plan_cell(scenario, respelled(sweep_.keys(cell), scenario.settings));
+      files[cell] = file_hashes(scenario.settings);
+      if (cell == 0) {
+        plan_ = start_plan("sweep", scenario);
+      }
+    });
+    progress.update(static_cast<double>(cell));
+  };
+  // A mistake that all cells share is blamed on the first.
+  check(0);
+  parallel_for(cells.size() - 1, workers_.threads, [&](std::size_t later) { check(later + 1); });
+
+  plan_.cells = std::move(cells);
+  plan_.axes = sweep_.axes();
+  for (const Value::Table& hashes : files) {
+    for (const auto& [name, hash] : hashes) {
+      plan_.head["files"][name] = hash;
+    }
+  }
+  if (!compare.empty() && plan_.axes.empty()) {
+    throw InputError("--compare needs a swept key, and there is none");
+  }
+  plan_.compare = compare.empty() ? likeliest_comparison(plan_.cells.front().keys)
+                                  : plan_.axes[match_name(compare, plan_.axes, "swept key")];
+  check_column_names(plan_);
+}
+
+Value CheckedSweep::run(const std::optional<std::string>& path, bool resume,
+                        const std::string& label, const Judge& judge) const {
+  std::optional<Folder> folder;
+  if (path && folder.emplace(*path, plan_, sweep_.snapshot(), resume).finished()) {
+    return *folder->finished();
+  }
+  Ledger ledger(plan_);
+  Journal& journal =
+      ledger.add(path ? open_journal(*path, plan_, 1, Journal::Access::kContinue) : Journal());
+  try {
+    fill(journal, 1, label, path || judge);
+    Value summary = summarize_sweep(ledger, path, workers_.threads);
+    if (judge) {
+      judge(summary, ledger);
+    }
+    if (path) {
+      finish_folder(*path, summary);
+    }
+    return summary;
+  } catch (...) {
+    if (folder) {
+      folder->give_up(journal);
+    }
+    throw;
+  }
+}
+
+std::size_t CheckedSweep::run_shard(const std::string& path, std::size_t shard, bool resume) const {
+  const Folder folder(path, plan_, sweep_.snapshot(), resume);
+  if (folder.finished()) {
+    return 0;
+  }
+  Journal journal = open_journal(path, plan_, shard,
+                                 resume ? Journal::Access::kContinue : Journal::Access::kCreate);
+  try {
+    return fill(journal, shard, fmt::format("shard {}/{}", shard, plan_.shards), true);
+  } catch (...) {
+    folder.give_up(journal);
+    throw;
+  }
+}
+
+std::size_t CheckedSweep::fill(Journal& journal, std::size_t shard, const std::string& label,
+                               bool keep_curves) const {
+  std::vector<CellJob> jobs;
+  double total = 0;
+  double earlier = 0;
+  for (std::size_t cell = 0; cell < plan_.cells.size(); ++cell) {
+    const TrialSet share = plan_.share(cell, shard);
+    jobs.push_back({.name = describe_keys(plan_.cells[cell].keys),
+                    .trials = journal.missing(cell, share),
+                    .demand = demands_[cell],
+                    .make_scenario = [this, cell] { return scenario_of(cell); }});
+    total += static_cast<double>(share.size());
+    earlier += static_cast<double>(share.size() - jobs.back().trials.size());
+  }
+  Progress progress(label, total, "trials", earlier);
+  const Stopwatch stopwatch;
+  std::size_t degraded = 0;
+  const auto store = [&](std::size_t cell, TrialResult result) {
+    degraded += result.degraded ? 1 : 0;
+    result.curve.resize(keep_curves ? result.curve.size() : 0);
+    journal.add(cell, result);
+  };
+  const std::size_t retries = run_cells(
+      workers_, jobs,
+      {.trial = store, .progress = [&](double done) { progress.update(earlier + done); }});
+  journal.add(Effort{stopwatch.seconds(), retries});
+  return degraded;
+}
+
+Scenario CheckedSweep::scenario_of(std::size_t cell) const {
+  Scenario scenario(registry_, sweep_.settings(cell));
+  // Policy files are read anew for each cell.
+  if (!file_hashes(scenario.settings).empty() &&
+      plan_cell(scenario).identity != plan_.cells[cell].identity) {
+    throw InputError("a file of the scenario has changed since the sweep began");
+  }
+  return scenario;
+}
+
+}  // namespace muster

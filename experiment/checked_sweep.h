@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "experiment/cells.h"
+#include "experiment/sweep.h"
+#include "results/folder.h"
+#include "results/ledger.h"
+
+namespace muster {
+
+/// A sweep whose every cell is a valid scenario that fits the machine.
+class CheckedSweep {
+ public:
+  /// Adds to a summary while the trials are still at hand.
+  using Judge = std::function<void(Value& summary, const Ledger&)>;
+
+  /// `compare` names the axis whose values are compared in pairs; if it is empty, the likeliest is
+  /// taken. Throws InputError that names the first cell that is wrong.
+  CheckedSweep(const Registry& registry, Workers workers, Sweep sweep,
+               const std::string& compare = {});
+
+  Plan& plan() { return plan_; }
+  const Plan& plan() const { return plan_; }
+  const Sweep& sweep() const { return sweep_; }
+
+  /// Runs all trials that the folder lacks, and returns the summary.
+  Value run(const std::optional<std::string>& folder, bool resume, const std::string& label,
+            const Judge& judge = {}) const;
+  /// Runs one shard into its journal. Returns how many of the trials it ran were degraded.
+  std::size_t run_shard(const std::string& folder, std::size_t shard, bool resume) const;
+
+ private:
+  std::size_t fill(Journal& journal, std::size_t shard, const std::string& label,
+                   bool keep_curves) const;
+  Scenario scenario_of(std::size_t cell) const;
+
+  const Registry& registry_;
+  Workers workers_;
+  Sweep sweep_;
+  Plan plan_;
+  std::vector<Demand> demands_;
+};
+
+}  // namespace muster

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/registry.h"
+#include "results/snapshot.h"
+
+namespace muster {
+
+/// A scenario with lists of values for some keys. Its cells are their combinations, with the last
+/// key changing fastest. Nothing here checks that a cell is a valid scenario.
+class Sweep {
+ public:
+  static constexpr std::size_t kMostCells = 100'000;
+
+  /// `words` are `key=a,b` or `key=a`, and change the scenario's `[sweep]` table. `exclusions` are
+  /// `key=a,other=b`. Throws InputError.
+  Sweep(const Registry& registry, Settings written, const std::vector<std::string>& words = {},
+        const std::vector<std::string>& exclusions = {});
+
+  std::size_t size() const { return cells_.size(); }
+  std::vector<std::string> axes() const;
+  Value::Table keys(std::size_t cell) const;
+  Settings settings(std::size_t cell) const;
+  Snapshot snapshot() const;
+
+ private:
+  /// One value of an axis.
+  struct Level {
+    Value label;
+    Settings changes;
+    bool named = false;  ///< Whether it was a table with a `label` and any keys.
+  };
+  struct Axis {
+    std::string key;
+    std::vector<Level> levels;
+  };
+  /// For some swept keys, a list of labels. It takes out the cells that have one from each list.
+  using Exclusion = Value::Table;
+
+  static Axis read_axis(const std::string& key, const Settings::Entry& list);
+  static Value::List labels_of(const Axis& axis);
+  static Axis pick_levels(const Axis& axis, const Value::List& labels);
+  void read_table(Settings table);
+  void apply_word(const std::string& word);
+  void fix_key(const std::string& key, const Value& value);
+  void exclude(const Value::Table& conditions, const std::string& origin);
+  void narrow_exclusions(const std::string& key, const Value::List& labels);
+  void attach_files(const Registry& registry);
+  void list_cells();
+  std::vector<const Level*> levels_at(std::size_t combination) const;
+  Value::Table keys_at(std::size_t combination) const;
+
+  Settings base_;
+  std::vector<Axis> axes_;
+  std::vector<Exclusion> exclusions_;
+  std::vector<std::size_t> cells_;  ///< The combinations that are not excluded.
+};
+
+}  // namespace muster

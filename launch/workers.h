@@ -1,0 +1,12 @@
+#pragma once
+
+#include "experiment/cells.h"
+#include "launch/command.h"
+
+namespace muster {
+
+/// From `runner_options`. Cells run in-process unless `--mode` or their policy says otherwise. The
+/// result refers to both arguments.
+Workers make_workers(const Registry& registry, const Arguments& arguments);
+
+}  // namespace muster
