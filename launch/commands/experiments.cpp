@@ -1,12 +1,15 @@
 #include "launch/commands/experiments.h"
 
+#include "experiment/fire/facts.h"
+#include "launch/commands/reproduce.h"
 #include "launch/commands/sweep.h"
 #include "launch/commands/tune.h"
 
 namespace muster {
 
 std::vector<Command> experiment_commands() {
-  return {sweep_command(), merge_command(), tune_command()};
+  return {sweep_command(), merge_command(), tune_command(),
+          reproduce_command(fire::fact_finders())};
 }
 
 }  // namespace muster

@@ -1,0 +1,63 @@
+#include "experiment/reproduce/quantity.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/error.h"
+
+namespace muster {
+
+Quantity Quantity::mean_of(std::span<const double> trials) {
+  Quantity mean(std::accumulate(trials.begin(), trials.end(), 0.0) /
+                static_cast<double>(trials.size()));
+  for (const double trial : trials) {
+    mean.effects_.push_back(trial - mean.value_);
+  }
+  return mean;
+}
+
+double Quantity::margin(double confidence) const {
+  return exact() ? 0 : interval_width(effects_.size(), confidence) * moments().error();
+}
+
+Moments Quantity::moments() const {
+  Moments moments;
+  for (const double effect : effects_) {
+    moments.add(value_ + effect);
+  }
+  return moments;
+}
+
+double Quantity::largest() const { return value_ + (exact() ? 0 : std::ranges::max(effects_)); }
+
+Quantity& Quantity::add_effects(const Quantity& source, double slope) {
+  if (exact()) {
+    effects_.resize(source.effects_.size());
+  }
+  if (!source.exact() && source.effects_.size() != effects_.size()) {
+    throw InputError("the cells of one comparison need the same number of trials");
+  }
+  for (std::size_t trial = 0; trial < source.effects_.size(); ++trial) {
+    effects_[trial] += slope * source.effects_[trial];
+  }
+  return *this;
+}
+
+Quantity operator+(const Quantity& a, const Quantity& b) {
+  return Quantity(a.value_ + b.value_).add_effects(a, 1).add_effects(b, 1);
+}
+
+Quantity operator-(const Quantity& a, const Quantity& b) {
+  return Quantity(a.value_ - b.value_).add_effects(a, 1).add_effects(b, -1);
+}
+
+Quantity operator*(const Quantity& a, const Quantity& b) {
+  return Quantity(a.value_ * b.value_).add_effects(a, b.value_).add_effects(b, a.value_);
+}
+
+Quantity operator/(const Quantity& a, const Quantity& b) {
+  const double ratio = a.value_ / b.value_;
+  return Quantity(ratio).add_effects(a, 1 / b.value_).add_effects(b, -ratio / b.value_);
+}
+
+}  // namespace muster

@@ -1,0 +1,64 @@
+#include "launch/commands/reproduce.h"
+
+#include "launch/commands/summary.h"
+#include "launch/runner.h"
+#include "launch/workers.h"
+#include "model/scenario_file.h"
+#include "results/csv.h"
+#include "results/findings.h"
+#include "results/text.h"
+
+namespace muster {
+namespace {
+
+std::string list_text(const Value& titles) {
+  std::vector<TextRow> rows;
+  for (const auto& [name, title] : titles.table()) {
+    rows.push_back({name, title.text()});
+  }
+  return text_table(rows);
+}
+
+ExitCode run_reproduce(const Registry& registry, const Arguments& arguments,
+                       const FactFinders& finders) {
+  const auto [names, overrides] = names_and_overrides(arguments.texts("names"));
+  if (arguments.has("--list")) {
+    Value titles = Value::Table();
+    for (const std::string& scenario : choose_experiments(names)) {
+      const Settings written = read_scenario(scenario);
+      titles[experiment_name(scenario)] = written.has("name") ? plain_text(written.at("name")) : "";
+    }
+    return print_summary(arguments, titles, list_text);
+  }
+  const Value summary = reproduce(registry, make_workers(registry, arguments),
+                                  {.names = names,
+                                   .overrides = overrides,
+                                   .quick = arguments.has("--quick"),
+                                   .folder = out_folder(arguments, {"--resume"}),
+                                   .resume = arguments.has("--resume"),
+                                   .fact_finders = finders});
+  return print_summary(arguments, summary, findings_text);
+}
+
+}  // namespace
+
+Command reproduce_command(const FactFinders& finders) {
+  std::vector<Option> options =
+      scenario_options({{{.name = "--quick", .help = "Run a tenth of the trials"},
+                         {.name = "--list", .help = "List the experiments, and run none"}},
+                        results_options(),
+                        runner_options()});
+  options.erase(options.begin());
+  options[0] = {.name = "names",
+                .value = "NAME",
+                .help =
+                    "Experiments, the first words of their names, or files (all built-in ones); "
+                    "and any KEY=VALUE changes to them",
+                .repeated = true};
+  return {"reproduce", "Run the papers' experiments, and judge their claims", options,
+          [finders](const Registry& registry, const Arguments& arguments) {
+            return run_reproduce(registry, arguments, finders);
+          }};
+}
+
+}  // namespace muster
