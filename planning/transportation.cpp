@@ -1,175 +1,155 @@
 #include "planning/transportation.h"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <numeric>
 
 namespace muster {
+
+using stepping_stone::BasicCell;
+using stepping_stone::EnteringCell;
+using stepping_stone::Tableau;
 
 const TransportPlan& Transportation::solve(std::span<const std::uint32_t> supply,
                                            std::span<const std::uint32_t> demand,
                                            std::span<const std::int32_t> costs) {
   plan_.cost = 0;
   plan_.shipments.clear();
-  lay_out(supply, demand, costs);
-  if (rows_ > 0) {
-    start_from_row_minima();
-    for (Cell cell = entering_cell(); cell.reduced_cost < 0; cell = entering_cell()) {
-      pivot(cell);
-    }
-    read_plan();
+  list_nodes(supply, demand);
+  if (rows_ == 0) {
+    return plan_;
   }
+  copy_costs(costs, demand.size());
+  start();
+  if (names_.size() <= stepping_stone::SmallBasis::kMostNodes) {
+    improve<stepping_stone::SmallBasis>();
+  } else {
+    improve<stepping_stone::LinkedBasis>();
+  }
+  read_plan();
   return plan_;
 }
 
-void Transportation::lay_out(std::span<const std::uint32_t> supply,
-                             std::span<const std::uint32_t> demand,
-                             std::span<const std::int32_t> costs) {
+/// Leaves out what is empty, and balances the rest with a slack row or column.
+void Transportation::list_nodes(std::span<const std::uint32_t> supply,
+                                std::span<const std::uint32_t> demand) {
   names_.clear();
-  nodes_.clear();
+  amounts_.clear();
   const std::int64_t surplus = std::accumulate(supply.begin(), supply.end(), std::int64_t{0}) -
                                std::accumulate(demand.begin(), demand.end(), std::int64_t{0});
-  const auto add_side = [&](std::span<const std::uint32_t> amounts, std::int64_t slack) {
-    for (std::size_t name = 0; name <= amounts.size(); ++name) {
-      const std::int64_t amount = name < amounts.size() ? amounts[name] : slack;
-      if (amount > 0) {
-        names_.push_back(name < amounts.size() ? static_cast<std::int32_t>(name) : kNone);
-        nodes_.push_back({.flow = amount});
-      }
+  const auto add = [&](std::int32_t name, std::int64_t amount) {
+    if (amount > 0) {
+      names_.push_back(name);
+      amounts_.push_back(amount);
     }
-    return static_cast<std::int32_t>(nodes_.size());
+  };
+  const auto add_side = [&](std::span<const std::uint32_t> amounts, std::int64_t slack) {
+    for (std::int32_t name = 0; name < std::ssize(amounts); ++name) {
+      add(name, amounts[name]);
+    }
+    add(kNone, slack);
+    return static_cast<std::int32_t>(names_.size());
   };
   rows_ = add_side(supply, -surplus);
   columns_ = add_side(demand, surplus) - rows_;
-  duals_.assign(nodes_.size(), 0);
-  costs_.resize(static_cast<std::size_t>(rows_) * columns_);
-  double* cell = costs_.data();
-  for (std::int32_t row = 0; row < rows_; ++row) {
-    for (std::int32_t column = rows_; column < rows_ + columns_; ++column) {
-      const bool slack = names_[row] == kNone || names_[column] == kNone;
-      *cell++ = slack ? 0 : costs[names_[row] * demand.size() + names_[column]];
-    }
-  }
 }
 
-void Transportation::start_from_row_minima() {
-  scale_ = 2 * rows_ + 1;
+/// The potentials start at each row's and column's mean cost. Measured against those, a cheap cell
+/// is one that its row and column would miss, which makes for a much better start.
+void Transportation::copy_costs(std::span<const std::int32_t> costs, std::size_t sinks) {
+  constexpr std::size_t kCellsPerBlock = 4096;
+  const std::size_t width = (columns_ + Tableau::kPadding - 1) & ~(Tableau::kPadding - 1);
+  const int column_bits = static_cast<int>(std::bit_width(width - 1));
+  block_ = std::max<std::size_t>(kCellsPerBlock >> column_bits, 1);
+  const int tag_bits = column_bits + std::countr_zero(block_);
+  costs_.resize(rows_ * width);
+  potentials_.assign(rows_ + width, 0);
+  std::int64_t* const column_sums = &potentials_[rows_];
+  tableau_ = {costs_.data(), width, potentials_.data(), column_sums, column_bits, tag_bits};
+
+  const std::span sinks_used(&names_[rows_], columns_ - (names_.back() == kNone ? 1 : 0));
+  for (std::int32_t row = 0; row < rows_; ++row) {
+    std::int64_t* const tagged = &costs_[row * width];
+    const std::size_t real = names_[row] == kNone ? 0 : sinks_used.size();
+    const std::size_t first = names_[row] * sinks;
+    std::int64_t sum = 0;
+    for (std::size_t column = 0; column < real; ++column) {
+      const std::int64_t cost = costs[first + sinks_used[column]];
+      tagged[column] = (cost << tag_bits) + static_cast<std::int64_t>(column);
+      column_sums[column] -= cost;
+      sum += cost;
+    }
+    std::iota(tagged + real, tagged + width, real);
+    potentials_[row] = sum;
+  }
+  const double per_row = 1.0 / rows_;
+  const double per_column = 1.0 / columns_;
   for (std::int32_t node = 0; node < rows_ + columns_; ++node) {
-    nodes_[node].flow = nodes_[node].flow * scale_ + (node < rows_ ? 1 : 0);
+    const double mean =
+        static_cast<double>(potentials_[node]) * (node < rows_ ? per_column : per_row);
+    potentials_[node] = static_cast<std::int64_t>(mean) << tag_bits;
   }
-  nodes_.back().flow += rows_;
-  for (std::int32_t row = 0; row < rows_; ++row) {
-    while (nodes_[row].parent == kNone) {
-      std::int32_t best = kNone;
-      for (std::int32_t column = rows_; column < rows_ + columns_; ++column) {
-        if (nodes_[column].parent == kNone &&
-            (best == kNone || cost(row, column) < cost(row, best))) {
-          best = column;
-        }
-      }
-      const bool row_is_spent = nodes_[row].flow <= nodes_[best].flow;
-      const std::int32_t spent = row_is_spent ? row : best;
-      const std::int32_t other = row_is_spent ? best : row;
-      nodes_[other].flow -= nodes_[spent].flow;
-      attach(spent, other);
-    }
-  }
-  const std::int32_t root = nodes_[rows_ - 1].parent;
-  for (std::int32_t top = nodes_[root].first_child; top != kNone; top = nodes_[top].next_sibling) {
-    reprice(top);
-  }
-  next_row_ = 0;
+  std::fill(column_sums + columns_, column_sums + width, Tableau::kRuledOut);
 }
 
-Transportation::Cell Transportation::entering_cell() {
-  Cell best;
-  for (std::int32_t tried = 0; tried < rows_ && best.reduced_cost == 0; ++tried) {
-    const std::int32_t row = next_row_;
-    next_row_ = row + 1 == rows_ ? 0 : row + 1;
-    for (std::int32_t column = rows_; column < rows_ + columns_; ++column) {
-      const double reduced_cost = cost(row, column) - duals_[row] - duals_[column];
-      if (reduced_cost < best.reduced_cost) {
-        best = {row, column, reduced_cost};
-      }
-    }
+/// Fills the cheapest open cell, again and again. Each uses up its row or its column, and only the
+/// last uses up both.
+void Transportation::start() {
+  // The rule against cycling: each row gets a sliver more, and the last column takes them all. No
+  // basic cell is then ever empty, so every pivot lowers the cost, even one that moves only
+  // slivers.
+  for (std::int32_t node = 0; node < rows_ + columns_; ++node) {
+    amounts_[node] = amounts_[node] * scale() + (node < rows_ ? 1 : 0);
   }
-  return best;
-}
+  amounts_.back() += rows_;
 
-void Transportation::pivot(const Cell& entering) {
-  std::int64_t moved = std::numeric_limits<std::int64_t>::max();
-  std::int32_t leaving = kNone;
-  const auto walk_cycle = [&](const auto& visit) {
-    for (std::int32_t a = entering.row, b = entering.column; a != b;) {
-      const bool row_side = nodes_[a].depth >= nodes_[b].depth;
-      std::int32_t& node = row_side ? a : b;
-      visit(node, (node < rows_) == row_side);
-      node = nodes_[node].parent;
+  row_list_.resize(rows_);
+  std::iota(row_list_.begin(), row_list_.end(), 0);
+  cells_.resize(names_.size() - 1);
+  std::span open(row_list_);
+  for (BasicCell& basic : cells_) {
+    const auto [row, column, unused] = cheapest_cell(open.first(std::min(block_, open.size())));
+    if (amounts_[row] <= amounts_[column]) {
+      basic = {row, column, amounts_[row]};
+      std::swap(*std::ranges::find(open, row), open.back());
+      open = open.first(open.size() - 1);
+    } else {
+      basic = {column, row, amounts_[column]};
+      potentials_[column] = Tableau::kRuledOut;
     }
-  };
-  walk_cycle([&](std::int32_t node, bool gives) {
-    if (gives && nodes_[node].flow < moved) {
-      moved = nodes_[node].flow;
-      leaving = node;
-    }
-  });
-  walk_cycle([&](std::int32_t node, bool gives) { nodes_[node].flow += gives ? -moved : moved; });
-
-  const std::int32_t top = leaving < rows_ ? entering.row : entering.column;
-  std::int32_t parent = leaving < rows_ ? entering.column : entering.row;
-  for (std::int32_t node = top; parent != leaving;) {
-    const std::int32_t old_parent = nodes_[node].parent;
-    detach(node);
-    attach(node, parent);
-    std::swap(nodes_[node].flow, moved);
-    parent = node;
-    node = old_parent;
+    amounts_[basic.parent] -= basic.flow;
   }
-  reprice(top);
-}
-
-void Transportation::attach(std::int32_t node, std::int32_t parent) {
-  nodes_[node].parent = parent;
-  nodes_[node].next_sibling = nodes_[parent].first_child;
-  nodes_[parent].first_child = node;
-}
-
-void Transportation::detach(std::int32_t node) {
-  std::int32_t* link = &nodes_[nodes_[node].parent].first_child;
-  while (*link != node) {
-    link = &nodes_[*link].next_sibling;
+  potentials_[cells_.back().parent] = 0;
+  for (std::size_t slot = cells_.size(); slot-- > 0;) {
+    const BasicCell& cell = cells_[slot];
+    potentials_[cell.child] =
+        potentials_[cell.parent] + (cell.child < rows_ ? cost(cell) : -cost(cell));
   }
-  *link = nodes_[node].next_sibling;
 }
 
-void Transportation::reprice(std::int32_t top) {
-  for (std::int32_t node = top;;) {
-    const std::int32_t parent = nodes_[node].parent;
-    nodes_[node].depth = nodes_[parent].depth + 1;
-    duals_[node] = cost(node, parent) - duals_[parent];
-    if (nodes_[node].first_child != kNone) {
-      node = nodes_[node].first_child;
-      continue;
+/// Pivots on the cheapest cell of each block of rows in turn, until no block has one below 0.
+template <class Basis>
+void Transportation::improve() {
+  Basis basis(cells_, rows_);
+  const std::span<const std::int32_t> rows = row_list_;
+  for (std::size_t next = 0, priced = 0; priced < rows.size();) {
+    const std::size_t count = std::min(block_, rows.size() - next);
+    const EnteringCell cell = cheapest_cell(rows.subspan(next, count));
+    next = next + count == rows.size() ? 0 : next + count;
+    priced += count;
+    if (cell.reduced_cost < 0) {
+      basis.pivot(cell, potentials_);
+      priced = 0;
     }
-    while (node != top && nodes_[node].next_sibling == kNone) {
-      node = nodes_[node].parent;
-    }
-    if (node == top) {
-      return;
-    }
-    node = nodes_[node].next_sibling;
   }
 }
 
 void Transportation::read_plan() {
-  for (std::int32_t node = 0; node < rows_ + columns_; ++node) {
-    const std::int64_t amount = (nodes_[node].flow + rows_) / scale_;
-    if (amount == 0) {
-      continue;
-    }
-    const auto [row, column] = std::minmax(node, nodes_[node].parent);
-    if (names_[row] != kNone && names_[column] != kNone) {
-      plan_.cost += amount * static_cast<std::int64_t>(cost(row, column));
+  for (const BasicCell& cell : cells_) {
+    const auto [row, column] = std::minmax(cell.child, cell.parent);
+    if (cell.flow > rows_ && names_[row] != kNone && names_[column] != kNone) {
+      const std::int64_t amount = (cell.flow + rows_) / scale();  // Rounds the slivers away.
+      plan_.cost += amount * (cost(cell) >> tableau_.tag_bits);
       plan_.shipments.push_back({static_cast<std::uint32_t>(names_[row]),
                                  static_cast<std::uint32_t>(names_[column]),
                                  static_cast<std::uint32_t>(amount)});
@@ -177,9 +157,16 @@ void Transportation::read_plan() {
   }
 }
 
-double Transportation::cost(std::int32_t node, std::int32_t other) const {
-  const auto [row, column] = std::minmax(node, other);
-  return costs_[static_cast<std::size_t>(row) * columns_ + (column - rows_)];
+inline EnteringCell Transportation::cheapest_cell(std::span<const std::int32_t> rows) const {
+  const std::int64_t tagged = stepping_stone::lowest_tagged(tableau_, rows);
+  const auto tag = static_cast<std::int32_t>(tagged & ((1 << tableau_.tag_bits) - 1));
+  return {rows[tag >> tableau_.column_bits], rows_ + (tag & ((1 << tableau_.column_bits) - 1)),
+          tagged - tag};
+}
+
+inline std::int64_t Transportation::cost(const BasicCell& cell) const {
+  const auto [row, column] = std::minmax(cell.child, cell.parent);
+  return costs_[row * tableau_.width + (column - rows_)] - (column - rows_);
 }
 
 }  // namespace muster

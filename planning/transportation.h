@@ -4,6 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "planning/stepping_stone/basis.h"
+#include "planning/stepping_stone/tableau.h"
+
 namespace muster {
 
 struct Shipment {
@@ -19,7 +22,7 @@ struct TransportPlan {
 
 /// The stepping-stone method for the transportation problem. Costs are whole numbers, so the
 /// answer is exact and the same everywhere: scale real costs and round them. Keep the object
-/// between calls, and they allocate nothing.
+/// between calls, which reuse its memory.
 class Transportation {
  public:
   /// The cheapest way to ship the smaller of the total supply and the total demand. `costs` holds
@@ -32,39 +35,27 @@ class Transportation {
  private:
   static constexpr std::int32_t kNone = -1;
 
-  /// A row or a column of the tableau. The basic cells form a tree over them.
-  struct Node {
-    std::int64_t flow = 0;  ///< In the cell shared with the parent.
-    std::int32_t parent = kNone;
-    std::int32_t depth = 0;
-    std::int32_t first_child = kNone;
-    std::int32_t next_sibling = kNone;
-  };
-  struct Cell {
-    std::int32_t row = 0;
-    std::int32_t column = 0;  ///< As a node: columns are numbered after the rows.
-    double reduced_cost = 0;
-  };
-
-  void lay_out(std::span<const std::uint32_t> supply, std::span<const std::uint32_t> demand,
-               std::span<const std::int32_t> costs);
-  void start_from_row_minima();
-  Cell entering_cell();
-  void pivot(const Cell& entering);
-  void attach(std::int32_t node, std::int32_t parent);
-  void detach(std::int32_t node);
-  void reprice(std::int32_t top);
+  void list_nodes(std::span<const std::uint32_t> supply, std::span<const std::uint32_t> demand);
+  void copy_costs(std::span<const std::int32_t> costs, std::size_t sinks);
+  void start();
+  template <class Basis>
+  void improve();
   void read_plan();
-  double cost(std::int32_t node, std::int32_t other) const;
+  stepping_stone::EnteringCell cheapest_cell(std::span<const std::int32_t> rows) const;
+  /// Shifted, without its tag.
+  std::int64_t cost(const stepping_stone::BasicCell& cell) const;
+  std::int64_t scale() const { return 2 * rows_ + 1; }
 
   std::int32_t rows_ = 0;
   std::int32_t columns_ = 0;
-  std::int32_t next_row_ = 0;
-  std::int64_t scale_ = 1;
+  std::size_t block_ = 1;            ///< Rows that are priced at a time.
   std::vector<std::int32_t> names_;  ///< Each node's source or sink; kNone for the slack.
-  std::vector<double> costs_;
-  std::vector<double> duals_;
-  std::vector<Node> nodes_;
+  std::vector<std::int64_t> amounts_;
+  std::vector<std::int32_t> row_list_;
+  std::vector<std::int64_t> costs_;
+  std::vector<std::int64_t> potentials_;
+  std::vector<stepping_stone::BasicCell> cells_;
+  stepping_stone::Tableau tableau_;
   TransportPlan plan_;
 };
 

@@ -20,6 +20,9 @@ struct TransportProblem {
 template <class Number>
 class LemonOracle {
  public:
+  using Graph = lemon::StaticDigraph;
+  using Simplex = lemon::NetworkSimplex<Graph, Number, Number>;
+
   explicit LemonOracle(const TransportProblem& shape) {
     const int sources = static_cast<int>(shape.supply.size());
     const int nodes = sources + static_cast<int>(shape.demand.size());
@@ -33,18 +36,16 @@ class LemonOracle {
     simplex_.emplace(graph_);
   }
 
-  std::int64_t solve(const TransportProblem& problem) {
+  std::int64_t solve(const TransportProblem& problem,
+                     Simplex::PivotRule rule = Simplex::BLOCK_SEARCH) {
     const bool surplus = std::reduce(problem.supply.begin(), problem.supply.end()) >
                          std::reduce(problem.demand.begin(), problem.demand.end());
     simplex_->costMap(View{problem}).supplyMap(View{problem});
-    simplex_->supplyType(surplus ? Simplex::LEQ : Simplex::GEQ).run();
+    simplex_->supplyType(surplus ? Simplex::LEQ : Simplex::GEQ).run(rule);
     return simplex_->template totalCost<std::int64_t>();
   }
 
  private:
-  using Graph = lemon::StaticDigraph;
-  using Simplex = lemon::NetworkSimplex<Graph, Number, Number>;
-
   struct View {
     const TransportProblem& problem;
 

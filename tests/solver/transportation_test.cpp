@@ -1,6 +1,7 @@
 #include "planning/transportation.h"
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include <numeric>
 
@@ -52,11 +53,33 @@ TEST(Transportation, AgreesWithLemon) {
   Transportation solver;
   for (std::uint32_t seed = 0; seed < 4000; ++seed) {
     SCOPED_TRACE(seed);
-    const TransportProblem problem = random_problem(seed, seed % 50 == 0 ? 70 : 9);
+    const TransportProblem problem = random_problem(seed, seed % 40 == 0  ? 130
+                                                          : seed % 8 == 0 ? 45
+                                                                          : 9);
     const TransportPlan& plan = solver.solve(problem.supply, problem.demand, problem.costs);
     ASSERT_EQ(plan.cost, LemonOracle<std::int64_t>(problem).solve(problem));
     expect_plan_fits(plan, problem);
   }
+}
+
+TEST(Transportation, BreaksTiesAlikeOnEveryInstructionSet) {
+  const auto plans = [] {
+    Amounts numbers;
+    Transportation solver;
+    for (std::uint32_t seed = 0; seed < 60; ++seed) {
+      const auto [supply, demand, costs] = random_problem(seed, 50);
+      for (const auto [source, sink, amount] : solver.solve(supply, demand, costs).shipments) {
+        numbers.insert(numbers.end(), {source, sink, amount});
+      }
+    }
+    return numbers;
+  };
+  const Amounts expected = plans();
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(plans(), expected) << target;
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Transportation, ShipsNothingInEmptyProblems) {
@@ -67,10 +90,24 @@ TEST(Transportation, ShipsNothingInEmptyProblems) {
   EXPECT_EQ(solver.solve(Amounts{0}, Amounts{0, 0}, std::array{4, 5}).cost, 0);
 }
 
-// Every basis of an assignment is degenerate, and the cheap first cell is a trap.
-TEST(Transportation, PivotsPastCyclesThatMoveNothing) {
-  const Amounts ones(3, 1);
-  EXPECT_EQ(Transportation().solve(ones, ones, std::array{0, 1, 9, 9, 0, 1, 1, 9, 50}).cost, 3);
+// Every basis of an assignment is degenerate, so a method that stops at a cycle without flow fails.
+TEST(Transportation, FindsTheBestOfAllAssignments) {
+  const Amounts ones(5, 1);
+  std::array<std::int32_t, 25> costs{};
+  for (std::uint32_t seed = 0; seed < 200; ++seed) {
+    Random random(seed, purpose("assignment"));
+    std::ranges::generate(costs, [&] { return random.below(20); });
+    std::array sinks{0, 1, 2, 3, 4};
+    int best = 100;
+    do {
+      int cost = 0;
+      for (std::size_t source = 0; source < sinks.size(); ++source) {
+        cost += costs[source * sinks.size() + sinks[source]];
+      }
+      best = std::min(best, cost);
+    } while (std::ranges::next_permutation(sinks).found);
+    ASSERT_EQ(Transportation().solve(ones, ones, costs).cost, best) << seed;
+  }
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "planning/fire/exact/free_evaluation.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+
+#include "model/machine.h"
 
 namespace muster::fire {
 namespace {
@@ -28,30 +31,14 @@ double iterate(const std::vector<Equation>& equations, std::span<double> values)
   return change;
 }
 
-/// A fire that is out stays out. So the states with equally many burning form a layer, which
-/// depends only on itself and on the layers below, and just one layer's equations are ever stored.
-class Layers {
+/// Writes a state's equation, once the states with fewer burning fires have their values.
+class EquationWriter {
  public:
-  Layers(const FreeModel& model, std::span<const std::uint32_t> crews)
-      : model_(model), crews_(crews), outcomes_(model) {
-    for (std::uint32_t state = 0; state < model.states(); ++state) {
-      burning_.push_back(model.fires - model.sets.tally_of(model.fires, state)[0]);
-    }
-  }
+  EquationWriter(const FreeModel& model, std::span<const std::uint32_t> crews,
+                 std::span<const std::uint32_t> burning)
+      : model_(model), crews_(crews), burning_(burning), outcomes_(model) {}
 
-  /// The layers below have their values.
-  std::vector<Equation> equations(std::size_t burning, std::span<const double> values) {
-    std::vector<Equation> equations;
-    for (std::uint32_t state = 0; state < model_.states(); ++state) {
-      if (burning_[state] == burning) {
-        equations.push_back(equation(state, values));
-      }
-    }
-    return equations;
-  }
-
- private:
-  Equation equation(std::uint32_t state, std::span<const double> values) {
+  Equation write(std::uint32_t state, std::span<const double> values) {
     const std::vector<std::uint8_t> intensities = model_.intensities_of(state);
     outcomes_.start(intensities);
     outcomes_.resolve_all(crews_.subspan(state * model_.fires));
@@ -78,29 +65,48 @@ class Layers {
     return {state, constant / leaves, others_, weights_};
   }
 
+ private:
   const FreeModel& model_;
   std::span<const std::uint32_t> crews_;
+  std::span<const std::uint32_t> burning_;
   Outcomes outcomes_;
-  std::vector<std::uint32_t> burning_;
   std::vector<std::uint32_t> others_;
   std::vector<double> weights_;
 };
 
 }  // namespace
 
+/// A fire that is out stays out. So the states with equally many burning form a layer, which
+/// depends only on itself and on the layers below, and just one layer's equations are ever stored.
 double evaluate(const Problem& problem, const FreeModel& model,
-                std::span<const std::uint32_t> crews, double residual, std::span<double> values) {
-  Layers layers(model, crews);
-  double reached = 0;
-  for (std::size_t burning = 1; burning <= model.fires; ++burning) {
-    const std::vector<Equation> equations = layers.equations(burning, values);
+                std::span<const std::uint32_t> crews, const SolveOptions& options,
+                std::span<double> values) {
+  std::vector<std::uint32_t> burning(model.states());
+  std::vector<std::vector<std::uint32_t>> layers(model.fires + 1);
+  for (std::uint32_t state = 0; state < model.states(); ++state) {
+    burning[state] = model.fires - model.sets.tally_of(model.fires, state)[0];
+    layers[burning[state]].push_back(state);
+  }
+  std::atomic<std::size_t> written = 0;
+  double residual = 0;
+  for (const std::vector<std::uint32_t>& layer : std::span(layers).subspan(1)) {
+    std::vector<Equation> equations(layer.size());
+    const std::size_t parts = options.threads_for(layer.size(), FreeModel::kStatesWorthAThread);
+    parallel_for(parts, parts, [&](std::size_t part) {
+      EquationWriter writer(model, crews, burning);
+      for (std::size_t place = part; place < layer.size(); place += parts) {
+        equations[place] = writer.write(layer[place], values);
+        options.report(static_cast<double>(++written) / static_cast<double>(model.states()));
+      }
+    });
     double change = iterate(equations, values);
-    while (change > residual && change > problem.rounding(std::ranges::max(values))) {
+    while (change > allowance(problem, options) &&
+           change > problem.rounding(std::ranges::max(values))) {
       change = iterate(equations, values);
     }
-    reached = std::max(reached, change);
+    residual = std::max(residual, change);
   }
-  return reached;
+  return residual;
 }
 
 }  // namespace muster::fire

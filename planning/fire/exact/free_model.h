@@ -12,6 +12,8 @@ namespace muster::fire {
 /// The MDP without travel cost. Fires are interchangeable, so a state is a multiset of intensities.
 /// Its fires are taken in ascending intensity, and an action is a crew for each, in that order.
 struct FreeModel {
+  static constexpr std::size_t kStatesWorthAThread = 250;
+
   explicit FreeModel(const Problem& problem);
 
   /// A larger team can bring about no chances that one of this size cannot.

@@ -170,9 +170,8 @@ class Search {
 
 std::vector<double> improve(const FreeModel& model, std::span<const double> values, double slack,
                             const SolveOptions& options, std::span<std::uint32_t> crews) {
-  constexpr std::size_t kStatesWorthThreads = 400;
   Sweep sweep{model, values, slack, options, crews, std::vector<double>(model.states())};
-  parallel_for(model.fires + 1, model.states() < kStatesWorthThreads ? 1 : options.threads,
+  parallel_for(model.fires + 1, options.threads_for(model.states(), FreeModel::kStatesWorthAThread),
                [&](std::size_t fiercest) { Search(sweep).run(fiercest); });
   return std::move(sweep.backed_up);
 }

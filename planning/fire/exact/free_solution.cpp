@@ -12,17 +12,16 @@
 namespace muster::fire {
 namespace {
 
-/// The evaluation and the search may each leave this much, which is half the tolerance in all.
-double allowance(const Problem& problem, const SolveOptions& options) {
-  return options.tolerance * (1 - problem.law.discount()) / 4;
-}
-
-/// The number of sweeps is not known ahead: a usual solve fills most of the bar, and further
-/// sweeps ever less of the rest.
-double share_done(std::size_t sweeps, double share_of_next) {
-  constexpr double kUsualSweeps = 4;
-  const double done = static_cast<double>(sweeps) + share_of_next;
-  return done <= kUsualSweeps ? done / (kUsualSweeps + 1) : done / (done + 1);
+/// Options whose progress fills one half of a sweep. The number of sweeps is not known ahead: a
+/// usual solve fills most of the bar, and further sweeps ever less of the rest.
+SolveOptions for_half_sweep(const SolveOptions& options, std::size_t halves_done) {
+  SolveOptions half = options;
+  half.progress = [&options, halves_done](double share) {
+    constexpr double kUsualSweeps = 4;
+    const double sweeps = (static_cast<double>(halves_done) + share) / 2;
+    options.report(sweeps / (std::max(sweeps, kUsualSweeps) + 0.5));
+  };
+  return half;
 }
 
 }  // namespace
@@ -45,14 +44,13 @@ void FreeSolution::compute(const SolveOptions& options) {
   constexpr std::size_t kMostSweeps = 200;
   crews_ = crews_of(approximation(model_.law, model_.team, 0), model_.team);
   values_.assign(states(), 0);
-  SolveOptions sweep_options = options;
-  sweep_options.progress = [&](double share) { options.report(share_done(sweeps_, share)); };
   for (bool settled = false; !settled && sweeps_ < kMostSweeps; ++sweeps_) {
-    evaluate(problem_, model_, crews_, allowance(problem_, options), values_);
+    evaluate(problem_, model_, crews_, for_half_sweep(options, 2 * sweeps_), values_);
     const double rounding = problem_.rounding(std::ranges::max(values_));
     const double slack = std::max(allowance(problem_, options), rounding);
     const std::vector<std::uint32_t> before = crews_;
-    const std::vector<double> backed_up = improve(model_, values_, slack, sweep_options, crews_);
+    const std::vector<double> backed_up =
+        improve(model_, values_, slack, for_half_sweep(options, 2 * sweeps_ + 1), crews_);
     double residual = 0;
     for (std::size_t state = 0; state < states(); ++state) {
       residual = std::max(residual, std::abs(backed_up[state] - values_[state]));
@@ -80,7 +78,7 @@ Allocation FreeSolution::allocate(const Situation& situation) const {
 Appraisal FreeSolution::appraise(const Allocator& policy, const SolveOptions& options) const {
   const std::vector<std::uint32_t> crews = crews_of(policy, problem_.fighters);
   std::vector<double> values = values_;
-  const double residual = evaluate(problem_, model_, crews, allowance(problem_, options), values);
+  const double residual = evaluate(problem_, model_, crews, options, values);
   const double discount = model_.law.discount();
   Appraisal appraisal{.error_bound = (residual + problem_.rounding(std::ranges::max(values))) /
                                      (1 - discount)};

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
+
+#include "model/machine.h"
 
 namespace muster::fire {
 
@@ -24,6 +27,10 @@ std::string Problem::rules_fingerprint() const {
 double Problem::rounding(double largest_value) const {
   return 8 * static_cast<double>(fires + 2) * std::numeric_limits<double>::epsilon() *
          largest_value;
+}
+
+std::size_t SolveOptions::threads_for(std::size_t work, std::size_t worthwhile) const {
+  return std::min(threads == 0 ? available_cores() : threads, 1 + work / worthwhile);
 }
 
 Problem problem_of(const Law& law, double travel_cost, const Situation& situation) {

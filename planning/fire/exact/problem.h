@@ -35,6 +35,8 @@ struct SolveOptions {
   /// Gets an estimate of the share that is done. Threads call it at once. Optional.
   std::function<void(double share)> progress;
 
+  /// How many threads to start for this much work, of which each should get `worthwhile`.
+  std::size_t threads_for(std::size_t work, std::size_t worthwhile) const;
   void report(double share) const {
     if (progress) {
       progress(share);

@@ -111,15 +111,9 @@ void TravelModel::expect_along(std::size_t fire, std::size_t step, std::size_t c
   }
 }
 
-std::size_t TravelModel::workers(std::size_t threads) const {
-  constexpr std::size_t kStatesWorthAThread = 200'000;
-  return std::min(threads == 0 ? available_cores() : threads,
-                  1 + placements() * stride() / kStatesWorthAThread);
-}
-
 void TravelModel::work_in_place(const Numbers& values, std::size_t threads,
                                 Numbers& settled) const {
-  const std::size_t parts = workers(threads);
+  const std::size_t parts = std::min(threads, placements());
   const std::size_t margin = kernels::padded(configurations_ / base_) + kernels::kPadding;
   parallel_for(parts, parts, [&](std::size_t part) {
     const Numbers scratch(2 * stride() + 3 * margin);
@@ -141,7 +135,7 @@ void TravelModel::work_in_place(const Numbers& values, std::size_t threads,
 
 double TravelModel::move_first(const Numbers& settled, std::size_t threads, Numbers& values) const {
   const std::size_t blocks = stride() / kernels::kBlock;
-  std::vector<double> changes(std::min(workers(threads), blocks));
+  std::vector<double> changes(std::min(threads, blocks));
   const std::size_t parts = changes.size();
   parallel_for(parts, parts, [&](std::size_t part) {
     const Numbers scratch(placements() * kernels::kBlock);

@@ -54,7 +54,6 @@ class TravelModel {
   void tabulate_chances();
   void expect_along(std::size_t fire, std::size_t step, std::size_t crew, const double* in,
                     double* out) const;
-  std::size_t workers(std::size_t threads) const;
 
   Law law_;
   std::size_t fires_;

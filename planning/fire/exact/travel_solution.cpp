@@ -10,6 +10,8 @@
 namespace muster::fire {
 namespace {
 
+constexpr std::size_t kStatesWorthAThread = 200'000;
+
 /// Calls `sweep`, which returns its largest change, until the error is within the tolerance or
 /// rounding stops it. The sweeps start from zeros. Returns the error's bound.
 template <class Sweep>
@@ -73,11 +75,12 @@ Footprint TravelSolution::footprint(const Problem& problem, std::size_t threads)
 }
 
 void TravelSolution::compute(const SolveOptions& options) {
+  const std::size_t threads = options.threads_for(states(), kStatesWorthAThread);
   Numbers values = model_.blank_table();
   error_bound_ = converge(problem_, options, [&] {
     ++sweeps_;
-    model_.work_in_place(values, options.threads, settled_);
-    return model_.move_first(settled_, options.threads, values);
+    model_.work_in_place(values, threads, settled_);
+    return model_.move_first(settled_, threads, values);
   });
 }
 
@@ -119,8 +122,9 @@ Allocation TravelSolution::allocate(const Situation& situation) const {
 }
 
 Appraisal TravelSolution::appraise(const Allocator& policy, const SolveOptions& options) const {
+  const std::size_t threads = options.threads_for(states(), kStatesWorthAThread);
   std::vector<Step> steps(states());
-  parallel_for(model_.placements(), options.threads, [&](std::size_t placement) {
+  parallel_for(model_.placements(), threads, [&](std::size_t placement) {
     Reassignment reassignment;
     Situation situation = state(placement * configurations());
     for (std::size_t configuration = 0; configuration < configurations(); ++configuration) {
@@ -149,14 +153,14 @@ Appraisal TravelSolution::appraise(const Allocator& policy, const SolveOptions& 
   const auto settled = std::make_shared<Numbers>(model_.blank_table());
   appraisal.error_bound = converge(problem_, options, [&] {
     double change = 0;
-    model_.work_in_place(values, options.threads, *settled);
+    model_.work_in_place(values, threads, *settled);
     follow(*settled, values, [&](double& value, double fresh) {
       change = std::max(change, std::abs(fresh - value));
       value = fresh;
     });
     return change;
   });
-  model_.move_first(settled_, options.threads, values);
+  model_.move_first(settled_, threads, values);
   appraisal.losses.reserve(states());
   follow(settled_, values,
          [&](double best, double chosen) { appraisal.losses.push_back(chosen - best); });
