@@ -27,20 +27,21 @@ struct Options : Body {
 /// One rover's networks in one trial.
 class Population {
  public:
-  Population(std::size_t size, RandomKey key, std::vector<float>& uniforms)
-      : key_(key), networks_(size + 1), child_(size) {
+  Population(std::size_t size, RandomKey key) : key_(key), networks_(size + 1), child_(size) {
+    std::vector<float> uniforms;
     draw_uniforms(key, purpose("weights"), 0, size * kWeights, uniforms);
     for (std::uint32_t place = 0; place < size; ++place) {
       members_.push_back({place, 0});
       std::transform(&uniforms[place * kWeights], &uniforms[place * kWeights] + kWeights,
-                     networks_[place].begin(), [](float uniform) { return 2 * uniform - 1; });
+                     networks_[place].weights.begin(),
+                     [](float uniform) { return 2 * uniform - 1; });
     }
   }
 
-  const Weights& best() const { return networks_[best_member().place]; }
+  const Network& best() const { return networks_[best_member().place]; }
 
   /// Makes the child that is tried next.
-  const Weights& breed(const Options& options, std::uint32_t tick, std::vector<float>& uniforms) {
+  const Network& breed(const Options& options, std::uint32_t tick, std::vector<float>& uniforms) {
     draw_uniforms(key_, purpose("mutation"), tick, kWeights + 2, uniforms);
     const auto any = static_cast<std::size_t>(double{uniforms[kWeights]} * members_.size());
     const Member& parent = uniforms[kWeights + 1] < options.epsilon ? members_[any] : best_member();
@@ -50,17 +51,23 @@ class Population {
 
   /// The child goes in, and the worst goes out: of equals, the oldest.
   void select(float child_fitness) {
-    members_.push_back({child_, child_fitness});
-    const auto worst = std::ranges::min_element(members_, {}, &Member::fitness);
-    child_ = worst->place;
-    members_.erase(worst);
+    const Member child{child_, child_fitness};
+    if (child.fitness < members_.front().fitness) {
+      return;
+    }
+    child_ = members_.front().place;
+    std::size_t rank = 0;
+    for (; rank + 1 < members_.size() && members_[rank + 1].fitness <= child.fitness; ++rank) {
+      members_[rank] = members_[rank + 1];
+    }
+    members_[rank] = child;
   }
 
   std::string save() const {
     std::string bytes;
     for (const Member& member : members_) {
       put(bytes, member.fitness);
-      put(bytes, networks_[member.place]);
+      put(bytes, networks_[member.place].weights);
     }
     return bytes;
   }
@@ -69,7 +76,7 @@ class Population {
     ByteReader reader(bytes);
     for (Member& member : members_) {
       member.fitness = reader.get<float>();
-      networks_[member.place] = reader.get<Weights>();
+      networks_[member.place] = {reader.get<decltype(Network::weights)>()};
     }
     if (!reader.ok() || reader.remaining() > 0) {
       throw PolicyError("the loaded mind is no population of `evolve`");
@@ -82,80 +89,70 @@ class Population {
     float fitness;
   };
 
+  /// Of equals, the oldest.
   const Member& best_member() const {
-    return *std::ranges::max_element(members_, {}, &Member::fitness);
+    return *std::ranges::find(members_, members_.back().fitness, &Member::fitness);
   }
 
   RandomKey key_;
-  std::vector<Weights> networks_;
-  std::vector<Member> members_;  ///< Oldest first.
+  std::vector<Network> networks_;
+  std::vector<Member> members_;  ///< Worst first, and then oldest first.
   std::uint32_t child_;
 };
 
 class Evolve : public Policy {
  public:
-  Evolve(const Options& options, const Seat& seat)
-      : options_(options), tries_(seat.keys.size()), networks_(seat.keys.size()) {
-    std::vector<float> uniforms;
+  Evolve(const Options& options, const Seat& seat) : options_(options) {
+    lanes_.reserve(seat.keys.size());
     for (const RandomKey key : seat.keys) {
-      populations_.emplace_back(options.population, key, uniforms);
+      lanes_.push_back({.population = Population(options.population, key)});
       if (!seat.memory.empty()) {
-        populations_.back().load(seat.memory);
+        lanes_.back().population.load(seat.memory);
       }
     }
   }
 
   void act(const Percepts& percepts, Replies& replies) override {
-    const float scale = options_.sensor_scale();
+    drivers_.resize(percepts.size());
     for (std::size_t row = 0; row < percepts.size(); ++row) {
-      const std::uint32_t lane = percepts.lanes[row];
-      tries_[lane].fitness += percepts.rewards[row];
-      if (percepts.tick >= tries_[lane].end) {
+      Lane& lane = lanes_[percepts.lanes[row]];
+      lane.fitness += percepts.rewards[row];
+      if (percepts.tick >= lane.end) {
         start_try(lane, percepts.tick);
       }
-      const float* readings = &percepts.observations.items[row * kObservationSize];
-#pragma GCC unroll 8
-      for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
-        networks_.input(lane, sensor) = scale * readings[sensor];
-      }
+      drivers_[row] = lane.driver;
     }
-    networks_.run(percepts.lanes.front(), percepts.lanes.back() + 1);
-    const float span = 2 * options_.speed;
-    for (std::size_t row = 0; row < percepts.size(); ++row) {
-      for (std::size_t part = 0; part < kActionSize; ++part) {
-        replies.actions[row * kActionSize + part] =
-            span * (networks_.output(percepts.lanes[row], part) - 0.5F);
-      }
-    }
+    run(drivers_, percepts.observations.items, {options_.sensor_scale(), 2 * options_.speed},
+        replies.actions);
   }
 
-  std::string save(std::size_t lane) const override { return populations_[lane].save(); }
+  std::string save(std::size_t lane) const override { return lanes_[lane].population.save(); }
 
  private:
-  /// One child's time at the wheel.
-  struct Try {
-    std::uint32_t end = 0;  ///< 0 before the first.
+  struct Lane {
+    const Network* driver = nullptr;
+    std::uint32_t end = 0;  ///< The tick when the driver's try ends.
     float fitness = 0;
+    Population population;
   };
 
-  void start_try(std::size_t lane, std::uint32_t tick) {
-    Population& population = populations_[lane];
+  void start_try(Lane& lane, std::uint32_t tick) {
     if (options_.frozen) {
-      networks_.set_weights(lane, population.best());
-      tries_[lane] = {.end = std::numeric_limits<std::uint32_t>::max()};
+      lane.driver = &lane.population.best();
+      lane.end = std::numeric_limits<std::uint32_t>::max();
       return;
     }
-    if (tries_[lane].end > 0) {
-      population.select(tries_[lane].fitness);
+    if (lane.driver != nullptr) {
+      lane.population.select(lane.fitness);
     }
-    networks_.set_weights(lane, population.breed(options_, tick, uniforms_));
-    tries_[lane] = {.end = (tick / options_.period + 1) * options_.period};
+    lane.driver = &lane.population.breed(options_, tick, uniforms_);
+    lane.end = (tick / options_.period + 1) * options_.period;
+    lane.fitness = 0;
   }
 
   Options options_;
-  std::vector<Try> tries_;
-  std::vector<Population> populations_;
-  Networks networks_;
+  std::vector<Lane> lanes_;
+  std::vector<const Network*> drivers_;
   std::vector<float> uniforms_;
 };
 
@@ -195,7 +192,7 @@ PolicySpec evolve_policy() {
               },
           .mind_bytes =
               [](const Settings& settings) {
-                return (settings.count("rover.evolve.population") + 5) * sizeof(Weights);
+                return (settings.count("rover.evolve.population") + 4) * sizeof(Network);
               }};
 }
 

@@ -1,9 +1,9 @@
 #include "agent/rover/network.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "model/rover/simd_targets.h"
-#include "model/rover/uniforms.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "agent/rover/network.cpp"
@@ -35,41 +35,57 @@ HWY_INLINE Floats sigmoid(Floats x) {
   return all(1) / (all(1) + series * scale);
 }
 
-/// `weights` moves on to the next layer.
-template <std::size_t kInputs, std::size_t kUnits>
-HWY_INLINE void run_layer(const float*& weights, std::size_t stride,
-                          const Floats (&inputs)[kInputs], Floats (&units)[kUnits]) {
-  for (Floats& unit : units) {
-    unit = LoadU(kTag, weights);
-    weights += stride;
-#pragma GCC unroll 10
-    for (std::size_t input = 0; input < kInputs; ++input) {
-      unit = unit + LoadU(kTag, weights) * inputs[input];
-      weights += stride;
-    }
-  }
-  for (Floats& unit : units) {
-    unit = sigmoid(unit);
+using Units = std::array<float, kBlock>;
+
+/// A hidden unit in each lane. The lanes beyond them compute harmless nonsense.
+HWY_INLINE void sum_hidden(const float* weights, const float* readings, float scale, Units& sums) {
+  for (std::size_t unit = 0; unit < kHiddenUnits; unit += Lanes(kTag)) {
+    const auto term = [&](std::size_t input) HWY_ATTR {
+      return LoadU(kTag, weights + (1 + input) * kHiddenUnits + unit) * all(readings[input]);
+    };
+    const Floats sum =
+        ((term(0) + term(1)) + (term(2) + term(3))) + ((term(4) + term(5)) + (term(6) + term(7)));
+    StoreU(LoadU(kTag, weights + unit) + all(scale) * sum, kTag, &sums[unit]);
   }
 }
 
-void run_lanes(const float* weights, const float* inputs, std::size_t stride, std::size_t begin,
-               std::size_t end, std::array<std::vector<float>, kActionSize>& outputs) {
-  for (std::size_t lane = begin; lane < end; lane += Lanes(kTag)) {
-    Floats sensors[kObservationSize];
-#pragma GCC unroll 8
-    for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
-      sensors[sensor] = LoadU(kTag, inputs + sensor * stride + lane);
-    }
-    const float* next = weights + lane;
-    Floats hidden[kHiddenUnits];
-    run_layer(next, stride, sensors, hidden);
-    Floats parts[kActionSize];
-    run_layer(next, stride, hidden, parts);
-    for (std::size_t part = 0; part < kActionSize; ++part) {
-      StoreU(parts[part], kTag, &outputs[part][lane]);
-    }
+/// Turns the hidden units' sums into the terms of each output's sum.
+HWY_INLINE void weigh_hidden(const float* weights, std::array<Units, kActionSize>& terms) {
+  for (std::size_t unit = 0; unit < kHiddenUnits; unit += Lanes(kTag)) {
+    const Floats hidden = sigmoid(LoadU(kTag, &terms[0][unit]));
+    StoreU(hidden * LoadU(kTag, weights + 1 + unit), kTag, &terms[0][unit]);
+    StoreU(hidden * LoadU(kTag, weights + 2 + kHiddenUnits + unit), kTag, &terms[1][unit]);
   }
+}
+
+HWY_INLINE float sum_output(float bias, const Units& terms) {
+  return ((terms[0] + terms[1]) + (terms[2] + terms[3])) +
+         ((terms[4] + terms[5]) + (terms[6] + terms[7])) + ((terms[8] + terms[9]) + bias);
+}
+
+/// Takes at most a block of networks through each stage in turn, so that their waits overlap.
+void run_block(std::span<const Network* const> networks, const float* observations, Scales scales,
+               float* actions) {
+  alignas(64) std::array<std::array<Units, kActionSize>, kBlock> terms;
+  alignas(64) std::array<float, kActionSize * kBlock> outputs{};
+  const std::size_t count = networks.size();
+  for (std::size_t row = 0; row < count; ++row) {
+    sum_hidden(networks[row]->weights.data(), observations + row * kObservationSize, scales.input,
+               terms[row][0]);
+  }
+  for (std::size_t row = 0; row < count; ++row) {
+    weigh_hidden(&networks[row]->weights[kHiddenWeights], terms[row]);
+  }
+  for (std::size_t row = 0; row < count; ++row) {
+    const float* biases = &networks[row]->weights[kHiddenWeights];
+    outputs[2 * row] = sum_output(biases[0], terms[row][0]);
+    outputs[2 * row + 1] = sum_output(biases[1 + kHiddenUnits], terms[row][1]);
+  }
+  for (std::size_t next = 0; next < kActionSize * count; next += Lanes(kTag)) {
+    const Floats output = sigmoid(LoadU(kTag, &outputs[next]));
+    StoreU(all(scales.output) * (output - all(0.5F)), kTag, &outputs[next]);
+  }
+  std::copy_n(outputs.begin(), kActionSize * count, actions);
 }
 
 /// tan(pi * x) for x within (-1/2, 1/2), good to 2e-6 of itself: the poles, times a smooth rest.
@@ -81,11 +97,11 @@ HWY_INLINE Floats tan_pi(Floats x) {
   return x * series / ((all(0.5F) - x) * (all(0.5F) + x));
 }
 
-void add_cauchy(const Weights& parent, const float* uniforms, float scale, Weights& child) {
+void add_cauchy(const Network& parent, const float* uniforms, float scale, Network& child) {
   static_assert(kWeights % kBlock == 0);
   for (std::size_t next = 0; next < kWeights; next += Lanes(kTag)) {
     const Floats noise = tan_pi(LoadU(kTag, uniforms + next) - all(0.5F));
-    StoreU(LoadU(kTag, &parent[next]) + all(scale) * noise, kTag, &child[next]);
+    StoreU(LoadU(kTag, &parent.weights[next]) + all(scale) * noise, kTag, &child.weights[next]);
   }
 }
 
@@ -95,27 +111,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace muster::rover {
 
-HWY_EXPORT(run_lanes);
+HWY_EXPORT(run_block);
 HWY_EXPORT(add_cauchy);
 
-Networks::Networks(std::size_t lanes)
-    : lanes_(lanes),
-      weights_(kWeights * lanes + kBlock),
-      inputs_(kObservationSize * lanes + kBlock) {
-  outputs_.fill(std::vector<float>(lanes + kBlock));
-}
-
-void Networks::set_weights(std::size_t lane, const Weights& weights) {
-  for (std::size_t next = 0; next < kWeights; ++next) {
-    weights_[next * lanes_ + lane] = weights[next];
+void run(std::span<const Network* const> networks, std::span<const float> observations,
+         Scales scales, std::span<float> actions) {
+  for (std::size_t row = 0; row < networks.size(); row += kBlock) {
+    HWY_DYNAMIC_DISPATCH(run_block)(networks.subspan(row, std::min(kBlock, networks.size() - row)),
+                                    &observations[row * kObservationSize], scales,
+                                    &actions[row * kActionSize]);
   }
 }
 
-void Networks::run(std::size_t begin, std::size_t end) {
-  HWY_DYNAMIC_DISPATCH(run_lanes)(weights_.data(), inputs_.data(), lanes_, begin, end, outputs_);
-}
-
-void mutate(const Weights& parent, std::span<const float> uniforms, float scale, Weights& child) {
+void mutate(const Network& parent, std::span<const float> uniforms, float scale, Network& child) {
   HWY_DYNAMIC_DISPATCH(add_cauchy)(parent, uniforms.data(), scale, child);
 }
 

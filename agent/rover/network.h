@@ -3,41 +3,35 @@
 #include <array>
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "model/rover/layout.h"
+#include "model/rover/uniforms.h"
 
 namespace muster::rover {
 
 constexpr std::size_t kHiddenUnits = 10;
-constexpr std::size_t kWeights =
-    kHiddenUnits * (1 + kObservationSize) + kActionSize * (1 + kHiddenUnits);
+constexpr std::size_t kHiddenWeights = (1 + kObservationSize) * kHiddenUnits;
+constexpr std::size_t kWeights = kHiddenWeights + kActionSize * (1 + kHiddenUnits);
 
-/// For each hidden unit and then each output, its bias and the weights of its inputs.
-using Weights = std::array<float, kWeights>;
-
-/// One of the paper's sigmoid networks for each lane, stored so that vector code runs them at once.
-class Networks {
- public:
-  explicit Networks(std::size_t lanes);
-
-  void set_weights(std::size_t lane, const Weights& weights);
-  float& input(std::size_t lane, std::size_t sensor) { return inputs_[sensor * lanes_ + lane]; }
-  /// Runs at least the lanes from `begin` up to, but without, `end`.
-  void run(std::size_t begin, std::size_t end);
-  /// In (0, 1).
-  float output(std::size_t lane, std::size_t part) const { return outputs_[part][lane]; }
-
- private:
-  // A lane's neighbours in memory are the other lanes. A vector that passes the last lane computes
-  // harmless nonsense from the next row, so a single lane takes no more memory than it needs.
-  std::size_t lanes_;
-  std::vector<float> weights_;
-  std::vector<float> inputs_;
-  std::array<std::vector<float>, kActionSize> outputs_;
+/// The paper's sigmoid network of eight inputs, ten hidden units and two outputs.
+struct Network {
+  /// The hidden units' biases, then their weights of the first input, and so on. Then for each
+  /// output its bias and its weights.
+  std::array<float, kWeights> weights{};
+  /// A vector holds more than the hidden units, so the last one loaded reaches into this.
+  std::array<float, kBlock - kHiddenUnits> slack{};
 };
 
+struct Scales {
+  float input = 1;
+  float output = 1;  ///< An action is this times the output's distance from one half.
+};
+
+/// Runs network k on the k-th observation, and writes the k-th action.
+void run(std::span<const Network* const> networks, std::span<const float> observations,
+         Scales scales, std::span<float> actions);
+
 /// Adds Cauchy noise of the given scale to each weight, made from as many numbers in (0, 1).
-void mutate(const Weights& parent, std::span<const float> uniforms, float scale, Weights& child);
+void mutate(const Network& parent, std::span<const float> uniforms, float scale, Network& child);
 
 }  // namespace muster::rover

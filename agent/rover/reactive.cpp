@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "agent/rover/policies.h"
 #include "model/rover/body.h"
 #include "model/rover/layout.h"
@@ -20,6 +23,7 @@ class Reactive : public Policy {
   }
 
  private:
+  /// At full speed, and straight ahead if nothing pulls.
   Move move_for(Readings readings) const {
     Move pull;
     for (std::size_t quadrant = 0; quadrant < kQuadrants; ++quadrant) {
@@ -27,7 +31,11 @@ class Reactive : public Policy {
       pull.forward += strength * kQuadrantMiddles[quadrant].forward;
       pull.left += strength * kQuadrantMiddles[quadrant].left;
     }
-    return at_full_speed(pull, speed_);
+    const float longer = std::max(std::abs(pull.forward), std::abs(pull.left));
+    if (longer == 0) {
+      return {speed_, 0};
+    }
+    return {pull.forward / longer * speed_, pull.left / longer * speed_};
   }
 
   float speed_;

@@ -40,9 +40,8 @@ Move toward(const Body& body, const Rover& rover, const Poi& poi) {
   if (std::abs(dx) + std::abs(dy) < body.min_distance / 1000) {
     return {};  // It has arrived; chasing the rounding error would only spin it.
   }
-  return clamped(
-      {dx * rover.heading_x + dy * rover.heading_y, dy * rover.heading_x - dx * rover.heading_y},
-      body.speed);
+  return {std::clamp(dx * rover.heading_x + dy * rover.heading_y, -body.speed, body.speed),
+          std::clamp(dy * rover.heading_x - dx * rover.heading_y, -body.speed, body.speed)};
 }
 
 class Assign : public Mind {

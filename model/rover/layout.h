@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -36,17 +34,6 @@ struct Move {
     action[1] = left;
   }
 };
-
-inline Move clamped(Move move, float speed) {
-  return {std::clamp(move.forward, -speed, speed), std::clamp(move.left, -speed, speed)};
-}
-
-/// The longest move in a direction; straight ahead if there is no direction.
-inline Move at_full_speed(Move direction, float speed) {
-  const float longer = std::max(std::abs(direction.forward), std::abs(direction.left));
-  return longer == 0 ? Move{speed, 0}
-                     : Move{direction.forward / longer * speed, direction.left / longer * speed};
-}
 
 /// The direction of each quadrant's middle, not normalized.
 constexpr std::array<Move, kQuadrants> kQuadrantMiddles{{{1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};

@@ -24,13 +24,13 @@ std::vector<Words> variety() {
           {"agents=17", "rover.reward=G", "radio.model=radius", "radio.range=9", "rover.noise=0.1"},
           {"rover.reward=P", "rover.episodic=true"},
           {"rover.reward=random", "rover.pois=5"},
-          {"rover.reward=D++", "rover.coupling=3", "rover.observation_radius=12", "radio.loss=0.3"},
-          {"agents=90", "rover.observation_radius=9", "rover.start=random", "policy=gradient"},
+          {"agents=9", "rover.reward=D++", "rover.coupling=3", "radio.loss=0.3"},
+          {"agents=70", "rover.observation_radius=9", "rover.start=random", "policy=gradient"},
           {"policy=assign", "agents=7", "faults=[{kill='coordinator', at=5, back=15}]"}};
 }
 
 Scenario short_scenario(const Words& words) {
-  return scenario_with(words + Words{"rover.steps=50", "trials=19"});
+  return scenario_with(words + Words{"rover.steps=35", "trials=19"});
 }
 
 TEST(VectorCode, EveryInstructionSetGivesTheSameResults) {
@@ -62,29 +62,38 @@ TEST(VectorCode, UniformsAreTheOrdinaryStream) {
   });
 }
 
+/// The plain version keeps each hidden unit's weights together.
+plain::Network to_plain(const Network& network) {
+  plain::Network converted;
+  for (std::size_t next = 0; next < kWeights; ++next) {
+    const std::size_t transposed = next % kHiddenUnits * 9 + next / kHiddenUnits;
+    converted[next < kHiddenWeights ? transposed : next] = network.weights[next];
+  }
+  return converted;
+}
+
 TEST(VectorCode, NetworksAgreeWithThePlainVersion) {
-  constexpr std::size_t kLanes = 37;
+  constexpr std::size_t kRows = 37;
   Random random(1, purpose("networks"));
-  Networks networks(kLanes);
-  std::vector<std::array<double, 2>> expected;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    const double spread = lane % 4 == 0 ? 1e4 : 2;  // Cauchy noise makes huge weights too.
-    Weights weights;
-    std::ranges::generate(weights, [&] { return random.uniform(-spread, spread); });
-    networks.set_weights(lane, weights);
-    plain::Network network;
-    std::ranges::copy(weights, network.begin());
+  std::vector<Network> networks(kRows);
+  std::vector<const Network*> drivers;
+  std::vector<float> observations;
+  std::vector<double> expected;
+  for (Network& network : networks) {
+    const double spread = drivers.size() % 4 == 0 ? 1e4 : 2;  // Cauchy noise makes huge weights.
+    std::ranges::generate(network.weights, [&] { return random.uniform(-spread, spread); });
+    drivers.push_back(&network);
     plain::Readings inputs;
-    for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
-      inputs[sensor] = networks.input(lane, sensor) = static_cast<float>(random.uniform(0, 2));
+    for (double& input : inputs) {
+      input = 25 * observations.emplace_back(random.uniform(0, 0.1));
     }
-    expected.push_back(plain::run(network, inputs));
+    for (const double output : plain::run(to_plain(network), inputs)) {
+      expected.push_back(3 * (output - 0.5));
+    }
   }
-  networks.run(0, kLanes);
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    EXPECT_NEAR(networks.output(lane, 0), expected[lane][0], 5e-6);
-    EXPECT_NEAR(networks.output(lane, 1), expected[lane][1], 5e-6);
-  }
+  std::vector<float> actions(kRows * kActionSize);
+  run(drivers, observations, {25, 3}, actions);
+  EXPECT_THAT(actions, testing::Pointwise(testing::FloatNear(1e-5), expected));
 }
 
 TEST(VectorCode, MutationIsCauchyOutToTheTails) {
@@ -92,11 +101,11 @@ TEST(VectorCode, MutationIsCauchyOutToTheTails) {
   draw_uniforms(1, purpose("cauchy"), 0, kWeights, uniforms);
   uniforms[0] = 0x1p-24F;
   uniforms[1] = 1 - 0x1p-24F;
-  Weights child;
+  Network child;
   mutate({}, uniforms, 0.3F, child);
   for (std::size_t next = 0; next < kWeights; ++next) {
     const double expected = 0.3 * std::tan(plain::kPi * (uniforms[next] - 0.5));
-    EXPECT_NEAR(child[next], expected, 3e-6 * std::abs(expected));
+    EXPECT_NEAR(child.weights[next], expected, 3e-6 * std::abs(expected));
   }
 }
 

@@ -1,8 +1,14 @@
 #include "tests/rover/support.h"
+#include "world/rover/kernels.h"
 #include "world/simulation.h"
 
 namespace muster::rover {
 namespace {
+
+Rover moved(const Config& config, Rover rover, Move move) {
+  drive({&rover, 1}, std::array{move.forward, move.left}, config.speed, config.size);
+  return rover;
+}
 
 /// One trial in which every rover makes the same move.
 class Drive {
@@ -164,7 +170,8 @@ TEST(RoverWorld, TheLimitsOfTheKeysGiveFiniteResults) {
              {"rover.size=1e5", "rover.min_distance=1e5", "rover.speed=1e-3", "rover.period=1"},
              {"agents=70", "rover.observation_radius=1e-30", "rover.coupling=16"},
              {"rover.steps=1", "agents=1", "rover.episodic=true"}}) {
-      const double score = score_of(Words{"policy=" + policy, "trials=1", "rover.steps=40"} + words);
+      const double score =
+          score_of(Words{"policy=" + policy, "trials=1", "rover.steps=40"} + words);
       EXPECT_TRUE(score >= 0 && score < 1.00001) << policy << testing::PrintToString(words);
     }
   }

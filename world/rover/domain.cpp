@@ -22,9 +22,7 @@ class RoverWorld : public World {
     replace_pois(1);
   }
 
-  Point position(std::size_t agent) const override {
-    return field_.position(agent);
-  }
+  Point position(std::size_t agent) const override { return field_.position(agent); }
 
   void observe(std::span<Percepts> team) override {
     read_sensors(config_, field_, observations_);
@@ -45,7 +43,8 @@ class RoverWorld : public World {
   }
 
   void step(const Moves& moves, Hearing& hearing) override {
-    move_rovers(moves.actions);
+    drive(field_.state.rovers, moves.actions, config_.speed, config_.size);
+    field_.index_rovers();
     scorecard_.add_step(judge_.global(), ceiling_);
     judge_.reward(hearing, key_, moves.tick, rewards_);
     if (now() % config_.period == 0 && !done()) {
@@ -63,17 +62,15 @@ class RoverWorld : public World {
   void add_noise() {
     draw_uniforms(key_, purpose("noise"), now(), observations_.size(), uniforms_);
     const float noise = config_.noise;
-    for (std::size_t next = 0; next < observations_.size(); ++next) {
-      observations_[next] *= 1 + noise * (2 * uniforms_[next] - 1);
+    for (std::size_t first = 0; first < observations_.size(); first += kObservationSize) {
+      // A row of known size, apart from both vectors, lets the compiler vectorize.
+      std::array<float, kObservationSize> row;
+      for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
+        row[sensor] =
+            observations_[first + sensor] * (1 + noise * (2 * uniforms_[first + sensor] - 1));
+      }
+      std::ranges::copy(row, &observations_[first]);
     }
-  }
-
-  void move_rovers(std::span<const float> actions) {
-    std::vector<Rover>& rovers = field_.state.rovers;
-    for (std::size_t id = 0; id < rovers.size(); ++id) {
-      rovers[id] = moved(config_, rovers[id], {actions[2 * id], actions[2 * id + 1]});
-    }
-    field_.index_rovers();
   }
 
   void start_period() {

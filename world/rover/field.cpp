@@ -5,9 +5,6 @@
 namespace muster::rover {
 namespace {
 
-/// A shorter move has no direction that single precision could tell.
-constexpr float kShortestSquared = 1e-30F;
-
 float coordinate(const Config& config, Random& random) {
   return static_cast<float>(random.uniform(0, config.size));
 }
@@ -35,19 +32,6 @@ Rover starting_rover(const Config& config, Random& random) {
       return {place.x, place.y, static_cast<float>(x / length), static_cast<float>(y / length)};
     }
   }
-}
-
-Rover moved(const Config& config, const Rover& rover, Move move) {
-  const auto [forward, left] = clamped(move, config.speed);
-  const float dx = forward * rover.heading_x - left * rover.heading_y;
-  const float dy = forward * rover.heading_y + left * rover.heading_x;
-  const float squared = dx * dx + dy * dy;
-  if (squared < kShortestSquared) {
-    return rover;
-  }
-  const float length = std::sqrt(squared);
-  return {std::clamp(rover.x + dx, 0.0F, config.size), std::clamp(rover.y + dy, 0.0F, config.size),
-          dx / length, dy / length};
 }
 
 }  // namespace muster::rover

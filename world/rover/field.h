@@ -12,8 +12,6 @@ Poi random_poi(const Config& config, Random& random);
 Rover random_place(const Config& config, Random& random);
 /// A rover where `rover.start` puts it, with a random heading.
 Rover starting_rover(const Config& config, Random& random);
-/// The rover after a move, which is clamped to its speed and stopped by the walls.
-Rover moved(const Config& config, const Rover& rover, Move move);
 
 /// A state, with the grids that sensors and rewards search.
 struct Field {

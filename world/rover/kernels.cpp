@@ -35,19 +35,85 @@ HWY_INLINE Floats distance(const Vectors& from, const Spot& to, const Metric& me
                     Max(squared, all(metric.min_squared)));
 }
 
-/// 1 - angle / 90 degrees, for the angle between an offset and the middle of its quadrant.
-HWY_INLINE Floats centrality(Floats forward, Floats left) {
+/// Moves the rovers from `first` on, for as long as they fill a vector. Returns the first of the
+/// rest.
+template <class Tag>
+std::size_t drive_vectors(Tag tag, std::size_t first, std::span<Rover> rovers, const float* actions,
+                          float speed, float size) {
+  for (; first + Lanes(tag) <= rovers.size(); first += Lanes(tag)) {
+    auto* numbers = reinterpret_cast<float*>(&rovers[first]);
+    hn::Vec<Tag> x, y, heading_x, heading_y, forward, left;
+    LoadInterleaved4(tag, numbers, x, y, heading_x, heading_y);
+    LoadInterleaved2(tag, actions + first * kActionSize, forward, left);
+    forward = Clamp(forward, Set(tag, -speed), Set(tag, speed));
+    left = Clamp(left, Set(tag, -speed), Set(tag, speed));
+    const auto dx = forward * heading_x - left * heading_y;
+    const auto dy = forward * heading_y + left * heading_x;
+    const auto length = Sqrt(dx * dx + dy * dy);
+    // A shorter move has no direction that single precision could tell.
+    const auto turns = length > Set(tag, 1e-15F);
+    StoreInterleaved4(Clamp(x + dx, Zero(tag), Set(tag, size)),
+                      Clamp(y + dy, Zero(tag), Set(tag, size)),
+                      IfThenElse(turns, dx / length, heading_x),
+                      IfThenElse(turns, dy / length, heading_y), tag, numbers);
+  }
+  return first;
+}
+
+void drive_all(std::span<Rover> rovers, const float* actions, float speed, float size) {
+  const std::size_t rest =
+      drive_vectors(hn::CappedTag<float, 4>(), 0, rovers, actions, speed, size);
+  drive_vectors(hn::CappedTag<float, 1>(), rest, rovers, actions, speed, size);
+}
+
+/// What the lanes see of one source, before its angle is worked out.
+struct Sighting {
+  Floats forward;
+  Floats left;
+  Floats strength;  ///< Its value over its distance.
+  Floats tangent;   ///< Of the angle between it and the middle of its quadrant.
+};
+
+HWY_INLINE Sighting sight(const Vectors& place, const Vectors& heading, const Spot& source,
+                          const Metric& metric) {
+  const Floats dx = all(source.x) - place.x;
+  const Floats dy = all(source.y) - place.y;
+  const Floats forward = dx * heading.x + dy * heading.y;
+  const Floats left = dy * heading.x - dx * heading.y;
   // The tiny term makes a zero offset lie straight ahead.
   const Floats along = Abs(forward) + all(1e-30F);
   const Floats across = Abs(left);
-  const Floats tangent = Abs(along - across) / (along + across);
-  // A minimax fit of atan / 90 degrees, good to 8e-6.
+  return {forward, left, all(source.value) / distance(place, source, metric),
+          Abs(along - across) / (along + across)};
+}
+
+/// 1 - atan(tangent) / 90 degrees: a minimax fit that is good to 8e-6.
+HWY_INLINE Floats centrality(Floats tangent) {
   const Floats square = tangent * tangent;
   Floats series = all(0.01327041F) * square + all(-0.05421186F);
   series = series * square + all(0.11469299F);
   series = series * square + all(-0.21027854F);
   series = series * square + all(0.63653465F);
   return all(1) - series * tangent;
+}
+
+struct Quadrants {
+  Floats front_left;
+  Floats back_left;
+  Floats back_right;
+  Floats front_right;
+};
+
+HWY_INLINE void add_signal(const Sighting& sighting, Quadrants& sums) {
+  const Floats signal = sighting.strength * centrality(sighting.tangent);
+  const auto behind = sighting.forward < all(0);
+  const auto right = sighting.left < all(0);
+  const Floats front = IfThenZeroElse(behind, signal);
+  const Floats back = IfThenElseZero(behind, signal);
+  sums = {IfThenElse(right, sums.front_left, sums.front_left + front),
+          IfThenElse(right, sums.back_left, sums.back_left + back),
+          IfThenElse(right, sums.back_right + back, sums.back_right),
+          IfThenElse(right, sums.front_right + front, sums.front_right)};
 }
 
 template <bool kAreRovers>
@@ -57,35 +123,23 @@ void sense_sources(const Observers& observers, std::span<const Spot> sources, co
     const Vectors place = load(observers.places, lane);
     const Vectors heading = load(observers.headings, lane);
     const auto ids = LoadU(kIdTag, &observers.ids[lane]);
-    Floats front_left = all(0);
-    Floats back_left = all(0);
-    Floats back_right = all(0);
-    Floats front_right = all(0);
+    Quadrants sums{all(0), all(0), all(0), all(0)};
+    // Each sighting is added one turn late, which hides the wait for its divisions.
+    Sighting last{all(0), all(0), all(0), all(0)};
     for (const Spot& source : sources) {
-      const Floats dx = all(source.x) - place.x;
-      const Floats dy = all(source.y) - place.y;
-      const Floats forward = dx * heading.x + dy * heading.y;
-      const Floats left = dy * heading.x - dx * heading.y;
-      Floats signal = centrality(forward, left);
+      Sighting next = sight(place, heading, source, metric);
       if constexpr (kAreRovers) {
-        signal = IfThenZeroElse(RebindMask(kTag, ids == Set(kIdTag, source.id)), signal);
-      } else {
-        signal = signal * all(source.value);
+        const auto itself = RebindMask(kTag, ids == Set(kIdTag, source.id));
+        next.strength = IfThenZeroElse(itself, next.strength);
       }
-      signal = signal / distance(place, source, metric);
-      const auto behind = forward < all(0);
-      const auto right = left < all(0);
-      const Floats front = IfThenZeroElse(behind, signal);
-      const Floats back = IfThenElseZero(behind, signal);
-      front_left = IfThenElse(right, front_left, front_left + front);
-      back_left = IfThenElse(right, back_left, back_left + back);
-      back_right = IfThenElse(right, back_right + back, back_right);
-      front_right = IfThenElse(right, front_right + front, front_right);
+      add_signal(last, sums);
+      last = next;
     }
-    StoreU(front_left, kTag, &readings[0][lane]);
-    StoreU(back_left, kTag, &readings[1][lane]);
-    StoreU(back_right, kTag, &readings[2][lane]);
-    StoreU(front_right, kTag, &readings[3][lane]);
+    add_signal(last, sums);
+    StoreU(sums.front_left, kTag, &readings[0][lane]);
+    StoreU(sums.back_left, kTag, &readings[1][lane]);
+    StoreU(sums.back_right, kTag, &readings[2][lane]);
+    StoreU(sums.front_right, kTag, &readings[3][lane]);
   }
 }
 
@@ -201,9 +255,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace muster::rover {
 
+HWY_EXPORT(drive_all);
 HWY_EXPORT(sense_block);
 HWY_EXPORT(rank_block);
 HWY_EXPORT(appraise_block);
+
+void drive(std::span<Rover> rovers, std::span<const float> actions, float speed, float size) {
+  HWY_DYNAMIC_DISPATCH(drive_all)(rovers, actions.data(), speed, size);
+}
 
 void sense(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
            const Metric& metric, std::span<Column, kQuadrants> readings) {

@@ -31,6 +31,9 @@ struct Metric {
   float max_squared = kFar;
 };
 
+/// Makes each rover's move, clamped to its speed and stopped by the walls.
+void drive(std::span<Rover> rovers, std::span<const float> actions, float speed, float size);
+
 struct Observers {
   Pairs places;
   Pairs headings;
