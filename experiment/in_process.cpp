@@ -48,13 +48,14 @@ class Batch {
   }
 
   SavedPolicy save_first_lane() {
-    SavedPolicy saved = scenario_.blank_saved_policy();
+    std::vector<std::string> minds;
     for (std::size_t slot = 0; slot < actors_.size(); ++slot) {
-      if (scenario_.runs_main_policy(slot)) {
-        saved.minds.push_back(actors_[slot].save(0));
+      if (scenario_.runs_main_policy(slot) &&
+          !scenario_.faults.dead(slot, simulation_.tick() - 1)) {
+        minds.push_back(actors_[slot].save(0));
       }
     }
-    return saved;
+    return scenario_.saved_policy(std::move(minds));
   }
 
  private:

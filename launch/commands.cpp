@@ -3,6 +3,7 @@
 #include "launch/commands/catalogue.h"
 #include "launch/commands/completion.h"
 #include "launch/commands/experiments.h"
+#include "launch/commands/parties.h"
 #include "launch/commands/pictures.h"
 #include "launch/commands/run.h"
 #include "launch/fire/solvers.h"
@@ -11,7 +12,9 @@
 namespace muster {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{run_command(), list_command(), show_command()};
+  std::vector<Command> commands{run_command(),         world_command(), agent_command(),
+                                coordinator_command(), keys_command(),  list_command(),
+                                show_command()};
   for (const auto& group : {experiment_commands(), solver_commands(), rover_commands(),
                             picture_commands(), completion_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "launch/commands.h"
+#include "launch/processes/own_program.h"
 #include "model/error.h"
 #include "model/log.h"
 #include "model/names.h"
@@ -74,8 +75,12 @@ int dispatch(int argc, const char* const* argv, const Registry& registry) {
 
 }  // namespace
 
-int main(int argc, const char* const* argv, const Registry& registry) {
+int main(int argc, const char* const* argv, const Registry& registry,
+         const std::vector<std::string>& own_program) {
   try {
+    if (!own_program.empty()) {
+      set_own_program(own_program);
+    }
     const int code = dispatch(argc, argv, registry);
     if (std::fflush(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the results");

@@ -8,6 +8,8 @@ namespace muster {
 Registry builtin_registry();
 
 /// The `muster` command, on a registry that an outside program may have added to.
-int main(int argc, const char* const* argv, const Registry& registry);
+/// Its processes are started as `own_program`, if that is given, and else as this executable.
+int main(int argc, const char* const* argv, const Registry& registry,
+         const std::vector<std::string>& own_program = {});
 
 }  // namespace muster

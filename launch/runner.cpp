@@ -1,29 +1,105 @@
 #include "launch/runner.h"
 
+#include <ranges>
+
 #include "experiment/in_process.h"
+#include "launch/processes/launcher.h"
+#include "launch/processes/own_program.h"
+#include "model/error.h"
 #include "model/limits.h"
+#include "proto/endpoint.h"
 
 namespace muster {
+namespace {
 
-std::vector<Option> runner_options() {
-  return {
-      {.name = "--mode", .value = "MODE", .help = "Where agents run", .choices = {"in-process"}},
-      {.name = "--lanes", .value = "N", .help = "Trials that run side by side in a batch"},
-      {.name = "--threads", .value = "N", .help = "Threads of the in-process mode"}};
+constexpr std::size_t kMostThreads = 4096;
+
+std::vector<std::string> split_hosts(const std::string& list) {
+  std::vector<std::string> hosts;
+  for (const auto name : std::views::split(list, ',')) {
+    if (hosts.emplace_back(name.begin(), name.end()).empty()) {
+      throw InputError("--hosts " + list + ": a name is missing");
+    }
+  }
+  return hosts;
 }
 
-std::vector<Option> placement_options() { return {}; }
+Placement placement_from(const Arguments& arguments) {
+  Placement placement{.hosts = split_hosts(arguments.text("--hosts")),
+                      .coordinator_host = arguments.text("--coordinator-host"),
+                      .remote_program = own_program(),
+                      .bind = arguments.text("--bind"),
+                      .advertise = arguments.text("--advertise")};
+  if (arguments.has("--remote-program")) {
+    placement.remote_program = {arguments.text("--remote-program")};
+  }
+  if (arguments.has("--ssh-config")) {
+    placement.ssh_options = {"-F", arguments.text("--ssh-config")};
+  }
+  // `sweep` has a --slurm of its own, and none of the other placement options.
+  placement.slurm = arguments.has("--slurm") && !arguments.has("--shards");
+  if (placement.slurm && placement.hosts.empty()) {
+    placement.hosts = allocated_nodes();
+  }
+  if (!placement.bind.empty() && !Endpoint(placement.bind).path.empty() && placement.is_remote()) {
+    throw InputError("--bind " + placement.bind + ": other hosts need a tcp:// endpoint");
+  }
+  return placement;
+}
 
-Mode choose_mode(const Arguments& /*arguments*/, const Scenario& /*scenario*/, Mode /*usual*/) {
+}  // namespace
+
+Option lanes_option() {
+  return {.name = "--lanes", .value = "N", .help = "Trials that run side by side in a batch"};
+}
+
+std::size_t lanes_from(const Arguments& arguments) {
+  return arguments.count("--lanes", 0, 1, limits::kLanes);
+}
+
+std::vector<Option> runner_options() {
+  return {{.name = "--mode",
+           .value = "MODE",
+           .help = "A process for each agent, or threads of this one; the results are the same",
+           .choices = {"processes", "in-process"}},
+          lanes_option(),
+          {.name = "--threads", .value = "N", .help = "Threads of the in-process mode"}};
+}
+
+std::vector<Option> placement_options() {
+  return {
+      {.name = "--hosts", .value = "A,B", .help = "Start the agents on these hosts, through ssh"},
+      {.name = "--slurm", .help = "Start the agents on this allocation's nodes, through srun"},
+      {.name = "--coordinator-host", .value = "HOST", .help = "Start the coordinator there"},
+      {.name = "--remote-program", .value = "PATH", .help = "Where muster is on the other hosts"},
+      {.name = "--ssh-config", .value = "FILE", .help = "A configuration file for ssh"},
+      {.name = "--advertise", .value = "ADDRESS", .help = "How the other hosts reach this one"},
+      {.name = "--bind", .value = "ENDPOINT", .help = "Where the world listens, as tcp://*:PORT"},
+  };
+}
+
+Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual) {
+  if (!arguments.has("--mode")) {
+    return scenario.needs_processes() ? Mode::kProcesses : usual;
+  }
+  if (arguments.text("--mode") == "processes") {
+    return Mode::kProcesses;
+  }
+  for (const Option& option : placement_options()) {
+    if (arguments.has(option.name) && !arguments.has("--shards")) {
+      throw InputError(option.name + " places processes, so it cannot go with --mode in-process");
+    }
+  }
   return Mode::kInProcess;
 }
 
-Runner make_runner(const Registry& /*registry*/, const Arguments& arguments, Mode /*mode*/) {
-  return [lanes = arguments.count("--lanes", 0, 1, limits::kLanes),
-          threads = arguments.count("--threads", 0, 1, 4096)](Job job) {
+Runner make_runner(const Registry& /*registry*/, const Arguments& arguments, Mode mode) {
+  const Placement placement = mode == Mode::kProcesses ? placement_from(arguments) : Placement();
+  return [mode, placement, lanes = lanes_from(arguments),
+          threads = arguments.count("--threads", 0, 1, kMostThreads)](Job job) {
     job.lanes = job.lanes == 0 ? lanes : job.lanes;
     job.threads = job.threads == 0 ? threads : job.threads;
-    return run_in_process(job);
+    return mode == Mode::kProcesses ? run_as_processes(job, placement) : run_in_process(job);
   };
 }
 

@@ -10,6 +10,10 @@ namespace muster {
 
 enum class Mode : std::uint8_t { kProcesses, kInProcess };
 
+Option lanes_option();
+/// 0 if `--lanes` is not given.
+std::size_t lanes_from(const Arguments& arguments);
+
 /// `--mode`, `--lanes` and `--threads`.
 std::vector<Option> runner_options();
 /// `--hosts`, `--slurm` and the other options that say where processes run.

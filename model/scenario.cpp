@@ -266,6 +266,15 @@ SavedPolicy Scenario::blank_saved_policy() const {
   return {domain.name, policy.name, policy.fingerprint(shared)};
 }
 
+SavedPolicy Scenario::saved_policy(std::vector<std::string> minds) const {
+  if (minds.empty()) {
+    throw std::runtime_error("there is nothing to save: nobody on the policy outlived trial 0");
+  }
+  SavedPolicy saved = blank_saved_policy();
+  saved.minds = std::move(minds);
+  return saved;
+}
+
 RandomKey Scenario::trial_key(std::uint64_t trial) const {
   return derive_key(seed_, purpose("trial"), trial);
 }

@@ -56,6 +56,9 @@ struct Scenario {
   std::string_view memory_of(std::size_t slot) const;
   /// A container without minds. Throws InputError if the scenario's policy cannot be saved.
   SavedPolicy blank_saved_policy() const;
+  /// The minds of those who ran the main policy and were alive at the end. Throws if there are
+  /// none.
+  SavedPolicy saved_policy(std::vector<std::string> minds) const;
 
   RandomKey trial_key(std::uint64_t trial) const;
   RandomKey mind_key(std::uint64_t trial, std::size_t slot) const;

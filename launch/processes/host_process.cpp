@@ -1,0 +1,177 @@
+#include "launch/processes/host_process.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "agent/host.h"
+#include "launch/processes/own_program.h"
+#include "launch/processes/worker_process.h"
+#include "model/log.h"
+#include "proto/client_channel.h"
+#include "proto/event_loop.h"
+
+namespace muster {
+namespace {
+
+constexpr Seconds kStatusPeriod = 0.5;
+constexpr Seconds kWaitForFirstContact = 300;
+constexpr Seconds kQuietWait = 3;
+constexpr Seconds kTimeToExit = 5;
+/// Few enough that the status messages keep flowing while thousands start.
+constexpr std::size_t kStartsPerTurn = 16;
+
+wire::Status identity_of(const HostOptions& options) {
+  wire::Status status;
+  status.set_instance(secret_number());
+  status.set_name(options.name);
+  status.set_coordinator(options.coordinator);
+  status.set_capacity(static_cast<std::uint32_t>(options.capacity));
+  status.set_pass(options.keys.pass);
+  return status;
+}
+
+/// Connects a `Host` to real processes, a socket and a clock.
+class HostProcess {
+ public:
+  HostProcess(const Registry& registry, const HostOptions& options)
+      : registry_(registry),
+        options_(options),
+        channel_(options.endpoint, options.keys, true),
+        host_(identity_of(options), {.start = std::bind_front(&HostProcess::start, this),
+                                     .kill = [this](auto ticket) { workers_.erase(ticket); }}) {
+    for (const int descriptor : channel_.descriptors()) {
+      loop_.watch(descriptor);
+    }
+    if (options.launcher != nullptr) {
+      loop_.watch(options.launcher->descriptor());
+    }
+  }
+
+  void run() {
+    while (serve_one_turn()) {
+    }
+    host_.leave();
+    channel_.send(host_.take_status());
+    const wire::Roster& roster = host_.roster();
+    if (roster.finished() && roster.error().empty()) {
+      let_workers_exit();
+    } else if (options_.launcher == nullptr) {
+      throw std::runtime_error(roster.finished() ? "the run failed: " + roster.error()
+                                                 : "interrupted");
+    }
+  }
+
+ private:
+  bool serve_one_turn() {
+    if (loop_.take_child_signal()) {
+      poll_workers();
+    }
+    const bool more_to_start = host_.start_workers(kStartsPerTurn);
+    if (host_.has_news() || loop_.now() >= next_status_) {
+      channel_.send(host_.take_status());
+      next_status_ = loop_.now() + kStatusPeriod;
+    }
+    for (std::string bytes; channel_.receive(bytes);) {
+      host_.receive(bytes);
+      heard_ = loop_.now();
+      next_notice_ = heard_ + kQuietWait;
+    }
+    if (host_.roster().finished() || loop_.interrupted() ||
+        (options_.launcher != nullptr && !options_.launcher->fill(false))) {
+      return false;
+    }
+    watch_the_silence();
+    loop_.wait(more_to_start || host_.has_news() ? 0 : next_status_);
+    return true;
+  }
+
+  void start(const std::string& domain, const wire::Roster::Seat& seat) {
+    try {
+      workers_.try_emplace(
+          seat.ticket(), command_for(domain, seat),
+          Child::Options{.environment = worker_environment(options_.endpoint, options_.keys,
+                                                           seat.ticket(), seat.name())});
+    } catch (const std::exception& error) {
+      host_.exited(seat.ticket(),
+                   fmt::format("did not start on {} ({})", options_.name, error.what()));
+    }
+  }
+
+  Words command_for(const std::string& domain, const wire::Roster::Seat& seat) const {
+    if (!seat.command().empty()) {
+      return {seat.command().begin(), seat.command().end()};
+    }
+    const Words program = registry_.policy(domain, seat.policy()).program;
+    return (program.empty() ? own_program() : program) + Words{role(), "--worker", seat.name()};
+  }
+
+  void poll_workers() {
+    for (auto& [ticket, worker] : workers_) {
+      if (!worker.poll()) {
+        continue;
+      }
+      if (worker.ended()) {
+        host_.exited(ticket, worker.fate());
+      } else {
+        host_.set_stopped(ticket, worker.stopped());
+      }
+    }
+  }
+
+  void watch_the_silence() {
+    // A launcher on this machine restarts its world, and takes us along when it ends.
+    if (options_.launcher != nullptr && options_.endpoint.is_local()) {
+      return;
+    }
+    const Seconds silence = loop_.now() - heard_;
+    const bool met = host_.roster().world() != 0;
+    if (silence > (met ? host_.roster().rejoin_s() + kQuietWait : kWaitForFirstContact)) {
+      throw std::runtime_error(fmt::format("no word from the world at {} for {:.0f} s",
+                                           options_.endpoint.text(), silence));
+    }
+    if (loop_.now() >= next_notice_) {
+      log(fmt::format("{} on {}", role(), options_.name),
+          "waiting for the world at " + options_.endpoint.text());
+      next_notice_ = loop_.now() + silence;
+    }
+  }
+
+  void let_workers_exit() {
+    for (const int descriptor : channel_.descriptors()) {
+      loop_.forget(descriptor);
+    }
+    if (options_.launcher != nullptr) {
+      loop_.forget(options_.launcher->descriptor());
+    }
+    const auto gone = [](const auto& entry) {
+      return entry.second.ended() || entry.second.stopped();
+    };
+    const Seconds end = loop_.now() + kTimeToExit;
+    for (poll_workers();
+         !std::ranges::all_of(workers_, gone) && loop_.now() < end && !loop_.interrupted();
+         poll_workers()) {
+      loop_.wait(end);
+    }
+  }
+
+  std::string role() const { return options_.coordinator ? "coordinator" : "agent"; }
+
+  const Registry& registry_;
+  const HostOptions& options_;
+  ClientChannel channel_;
+  EventLoop loop_;
+  std::map<std::uint64_t, Child> workers_;
+  Host host_;
+  Seconds next_status_ = 0;
+  Seconds heard_ = 0;
+  Seconds next_notice_ = kQuietWait;
+};
+
+}  // namespace
+
+void run_host(const Registry& registry, const HostOptions& options) {
+  HostProcess(registry, options).run();
+}
+
+}  // namespace muster

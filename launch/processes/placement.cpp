@@ -1,0 +1,115 @@
+#include "launch/processes/placement.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+#include "launch/processes/own_program.h"
+#include "model/error.h"
+#include "model/machine.h"
+#include "proto/endpoint.h"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kChecksAtOnce = 8;
+
+/// ssh hands its words to a shell.
+std::string shell_quoted(const Words& words) {
+  std::string line = "exec";
+  for (const std::string& word : words) {
+    line += " '";
+    for (const char letter : word) {
+      line += letter == '\'' ? "'\\''" : std::string(1, letter);
+    }
+    line += '\'';
+  }
+  return line;
+}
+
+Words muster_on(const Placement& placement, const std::string& host, const Words& arguments) {
+  if (host.empty()) {
+    return own_program() + arguments;
+  }
+  const Words command = placement.remote_program + arguments;
+  if (placement.slurm) {
+    return Words{"srun",      "--nodes=1", "--ntasks=1",      "--nodelist=" + host,
+                 "--overlap", "--whole",   "--cpu-bind=none", "--quiet"} +
+           command;
+  }
+  // ssh takes the first value that it meets for an option, so the user's go first.
+  return Words{"ssh"} + placement.ssh_options +
+         Words{"-T", "-oBatchMode=yes",    "-oConnectTimeout=20", "-oServerAliveInterval=30", "--",
+               host, shell_quoted(command)};
+}
+
+std::string endpoint_seen_from(const Placement& placement, const std::string& host,
+                               const std::string& listening) {
+  Endpoint endpoint(listening);
+  const bool everywhere = endpoint.host == "0.0.0.0" || endpoint.host == "[::]";
+  if (!host.empty() && (everywhere || !placement.advertise.empty())) {
+    endpoint.host = placement.advertise.empty() ? own_host_name() : placement.advertise;
+  } else if (everywhere) {
+    endpoint.host = "127.0.0.1";
+  }
+  return endpoint.text();
+}
+
+}  // namespace
+
+std::vector<std::string> allocated_nodes() {
+  const char* list = std::getenv("SLURM_JOB_NODELIST");
+  if (list == nullptr) {
+    throw InputError("--slurm works inside an allocation: start it from sbatch or salloc");
+  }
+  std::istringstream lines(output_of({"scontrol", "show", "hostnames", list}));
+  return {std::istream_iterator<std::string>(lines), {}};
+}
+
+void check_remote_versions(const Placement& placement) {
+  std::set<std::string> distinct(placement.hosts.begin(), placement.hosts.end());
+  distinct.insert(placement.coordinator_host);
+  distinct.erase("");
+  const Words hosts(distinct.begin(), distinct.end());
+  parallel_for(hosts.size(), kChecksAtOnce, [&](std::size_t index) {
+    std::string version;
+    try {
+      version = output_of(muster_on(placement, hosts[index], {"--version"}));
+    } catch (const std::exception& error) {
+      throw std::runtime_error(fmt::format(
+          "cannot run Muster on {}: {}. It needs a login without a password, and the program at "
+          "the same path or named with --remote-program",
+          hosts[index], error.what()));
+    }
+    // A login script may print first.
+    if (!version.ends_with("muster " MUSTER_VERSION)) {
+      throw std::runtime_error(fmt::format("{} runs \"{}\", and this is muster {}", hosts[index],
+                                           version, MUSTER_VERSION));
+    }
+  });
+}
+
+std::vector<HostPlan> plan_hosts(const Placement& placement, const Scenario& scenario,
+                                 const std::string& listening) {
+  std::vector<HostPlan> plans;
+  const auto add = [&](const std::string& host, const Words& role) {
+    const std::string name = host.empty() ? own_host_name() : host;
+    const Words arguments = role + Words{"--launched", "--name", name, "--connect",
+                                         endpoint_seen_from(placement, host, listening)};
+    plans.push_back({name, role.front() == "coordinator", muster_on(placement, host, arguments)});
+  };
+  const Words hosts = placement.hosts.empty() ? Words{""} : placement.hosts;
+  for (std::size_t index = 0; index < std::min(hosts.size(), scenario.agents); ++index) {
+    const std::size_t share = (scenario.agents + hosts.size() - 1 - index) / hosts.size();
+    add(hosts[index], {"agent", "--count", std::to_string(share)});
+  }
+  if (scenario.central) {
+    add(placement.coordinator_host, {"coordinator"});
+  }
+  return plans;
+}
+
+}  // namespace muster

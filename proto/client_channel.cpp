@@ -1,0 +1,77 @@
+#include "proto/client_channel.h"
+
+#include <fmt/core.h>
+
+#include "model/error.h"
+
+namespace muster {
+namespace {
+
+constexpr int kPatienceMs = 1000;
+constexpr int kLingerMs = 200;
+/// A world that dies in a handshake looks like a wrong key, but not this often in a row.
+constexpr std::size_t kMostFailedHandshakes = 8;
+
+}  // namespace
+
+ClientChannel::ClientChannel(const Endpoint& endpoint, const Keys& keys, bool watch_handshakes)
+    : endpoint_(endpoint.text()), socket_(context_, zmq::socket_type::dealer) {
+  socket_.set(zmq::sockopt::linger, kLingerMs);
+  socket_.set(zmq::sockopt::rcvtimeo, kPatienceMs);
+  socket_.set(zmq::sockopt::ipv6, endpoint.is_ipv6());
+  if (!keys.secret.empty()) {
+    socket_.set(zmq::sockopt::curve_serverkey, keys.world);
+    socket_.set(zmq::sockopt::curve_publickey, public_key_of(keys.secret));
+    socket_.set(zmq::sockopt::curve_secretkey, keys.secret);
+  }
+  if (watch_handshakes) {
+    monitor_.emplace(context_, socket_,
+                     ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH |
+                         ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                         ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL);
+  }
+  try {
+    socket_.connect(endpoint_);
+  } catch (const zmq::error_t& error) {
+    throw InputError(fmt::format("cannot connect to {}: {}", endpoint_, error.what()));
+  }
+}
+
+bool ClientChannel::receive(std::string& bytes) {
+  check_handshakes();
+  return take(bytes, zmq::recv_flags::dontwait);
+}
+
+bool ClientChannel::take(std::string& bytes, zmq::recv_flags flags) {
+  if (!receive_frames(socket_, frames_, flags)) {
+    return false;
+  }
+  bytes.clear();
+  for (const zmq::message_t& frame : frames_) {
+    bytes += frame.to_string_view();
+  }
+  return true;
+}
+
+void ClientChannel::check_handshakes() {
+  while (const std::optional<int> event = monitor_ ? monitor_->next() : std::nullopt) {
+    if (*event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+      failed_handshakes_ = 0;
+    } else if (*event != ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
+               ++failed_handshakes_ >= kMostFailedHandshakes) {
+      throw std::runtime_error(fmt::format(
+          "the world at {} does not accept this key; both sides need --keys from one `muster keys`",
+          endpoint_));
+    }
+  }
+}
+
+std::vector<int> ClientChannel::descriptors() const {
+  std::vector<int> descriptors{socket_.get(zmq::sockopt::fd)};
+  if (monitor_) {
+    descriptors.push_back(monitor_->descriptor());
+  }
+  return descriptors;
+}
+
+}  // namespace muster

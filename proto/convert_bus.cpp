@@ -1,0 +1,93 @@
+#include "proto/convert_bus.h"
+
+#include <algorithm>
+
+#include "model/error.h"
+
+namespace muster {
+namespace {
+
+template <class Field, class Range>
+void fill(Field* field, const Range& items) {
+  field->Reserve(static_cast<int>(items.size()));
+  std::ranges::copy(items, field->AddNAlreadyReserved(static_cast<int>(items.size())));
+}
+
+template <class Item, class Field>
+void copy(std::vector<Item>& items, const Field& field) {
+  items.assign(field.data(), field.data() + field.size());
+}
+
+template <class Item>
+bool has_rows(const Rows<Item>& rows, std::size_t count) {
+  return rows.size() == count && std::ranges::is_sorted(rows.ends) &&
+         rows.ends.back() == rows.items.size();
+}
+
+}  // namespace
+
+void to_wire(const Percepts& percepts, wire::Tick& tick) {
+  tick.Clear();
+  tick.set_tick(percepts.tick);
+  fill(tick.mutable_lanes(), percepts.lanes);
+  fill(tick.mutable_observations(), percepts.observations.items);
+  fill(tick.mutable_observation_ends(), percepts.observations.ends);
+  fill(tick.mutable_rewards(), percepts.rewards);
+  fill(tick.mutable_orders(), percepts.orders);
+  fill(tick.mutable_inbox_ends(), percepts.inboxes.ends);
+  for (const Message& message : percepts.inboxes.items) {
+    tick.add_senders(message.sender);
+    tick.add_sent_at(message.sent_at);
+    tick.add_messages()->assign(message.bytes);
+  }
+}
+
+void from_wire(const wire::Tick& tick, Percepts& percepts) {
+  percepts.restart(tick.tick(), {tick.lanes().data(), tick.lanes().data() + tick.lanes_size()});
+  copy(percepts.observations.items, tick.observations());
+  copy(percepts.observations.ends, tick.observation_ends());
+  copy(percepts.rewards, tick.rewards());
+  copy(percepts.orders, tick.orders());
+  copy(percepts.inboxes.ends, tick.inbox_ends());
+  const int messages = std::min({tick.messages_size(), tick.senders_size(), tick.sent_at_size()});
+  for (int index = 0; index < messages; ++index) {
+    percepts.inboxes.items.push_back(
+        {tick.senders(index), tick.sent_at(index), tick.messages(index)});
+  }
+  const std::size_t rows = percepts.size();
+  if (rows == 0 || percepts.rewards.size() != rows || !has_rows(percepts.observations, rows) ||
+      (!percepts.inboxes.empty() && !has_rows(percepts.inboxes, rows))) {
+    throw std::runtime_error("the world sent a tick whose lists do not match");
+  }
+}
+
+void to_wire(const Replies& replies, wire::Answer& answer) {
+  fill(answer.mutable_actions(), replies.actions);
+  for (std::size_t row = 0; row < replies.messages.size(); ++row) {
+    answer.add_messages()->assign(replies.messages[row].begin(), replies.messages[row].end());
+  }
+}
+
+void from_wire(const wire::Answer& answer, Replies& replies) {
+  copy(replies.actions, answer.actions());
+  replies.messages.clear();
+  for (const std::string& message : answer.messages()) {
+    replies.messages.push_row(message);
+  }
+}
+
+wire::Failure to_wire(const std::exception& error) {
+  wire::Failure failure;
+  failure.set_text(error.what());
+  failure.set_bad_input(dynamic_cast<const InputError*>(&error) != nullptr);
+  return failure;
+}
+
+void throw_failure(const wire::Failure& failure, const std::string& context) {
+  if (failure.bad_input()) {
+    throw InputError(context + failure.text());
+  }
+  throw PolicyError(context + failure.text());
+}
+
+}  // namespace muster

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "model/percepts.h"
+#include "proto/bus.pb.h"
+
+namespace muster {
+
+/// Replaces what `tick` held.
+void to_wire(const Percepts& percepts, wire::Tick& tick);
+/// The percepts refer to `tick`. Throws std::runtime_error if its lists contradict each other.
+void from_wire(const wire::Tick& tick, Percepts& percepts);
+
+void to_wire(const Replies& replies, wire::Answer& answer);
+void from_wire(const wire::Answer& answer, Replies& replies);
+
+wire::Failure to_wire(const std::exception& error);
+/// Throws InputError or PolicyError, with `context` before the text.
+[[noreturn]] void throw_failure(const wire::Failure& failure, const std::string& context = {});
+
+}  // namespace muster

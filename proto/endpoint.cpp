@@ -1,0 +1,49 @@
+#include "proto/endpoint.h"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <sys/un.h>
+
+#include "model/error.h"
+
+namespace muster {
+namespace {
+
+bool is_port(const std::string& port) {
+  return port == "*" || (!port.empty() && port.size() <= 5 &&
+                         port.find_first_not_of("0123456789") == std::string::npos &&
+                         std::stoi(port) <= UINT16_MAX);
+}
+
+}  // namespace
+
+Endpoint::Endpoint(const std::string& written) {
+  constexpr std::size_t kScheme = std::string_view("tcp://").size();
+  const std::size_t colon = written.rfind(':');
+  if (written.starts_with("ipc://") && written.size() > kScheme) {
+    path = written.substr(kScheme);
+  } else if (written.starts_with("tcp://") && colon > kScheme &&
+             is_port(written.substr(colon + 1))) {
+    host = written.substr(kScheme, colon - kScheme);
+    port = written.substr(colon + 1);
+  } else {
+    throw InputError(
+        fmt::format("\"{}\" is not an endpoint such as tcp://HOST:5555 or ipc://PATH", written));
+  }
+  if (host == "localhost") {
+    host = "127.0.0.1";  // ZeroMQ resolves names when it connects, but not when it binds.
+  }
+  if (path.size() >= sizeof(sockaddr_un::sun_path)) {
+    throw InputError(fmt::format("the socket path {} is over the system's limit of {} bytes", path,
+                                 sizeof(sockaddr_un::sun_path) - 1));
+  }
+}
+
+bool Endpoint::is_local() const {
+  in_addr address{};
+  return !path.empty() || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 &&
+          ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
+}
+
+}  // namespace muster

@@ -1,0 +1,230 @@
+#include "world/server/server.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/error.h"
+#include "proto/convert_bus.h"
+
+namespace muster {
+namespace {
+
+constexpr Seconds kLongestNap = 0.25;
+constexpr Seconds kQuietWait = 2;
+constexpr int kPhasesPerTick = 3;
+
+std::optional<Seconds> deadline_of(const Settings& settings) {
+  return settings.text("on_fault") == "continue"
+             ? std::optional(settings.number("deadline_ms") / 1000)
+             : std::nullopt;
+}
+
+}  // namespace
+
+Server::Server(const Job& job, std::size_t lanes, Surroundings outside)
+    : job_(job),
+      scenario_(job.scenario),
+      outside_(std::move(outside)),
+      deadline_(deadline_of(scenario_.settings)),
+      switchboard_(scenario_, outside_,
+                   {.answered = std::bind_front(&Server::answered, this),
+                    .lost = std::bind_front(&Server::lost, this),
+                    .offended = std::bind_front(&Server::offended, this)}),
+      batches_(job, lanes),
+      players_(scenario_.slots()) {
+  enter(Phase::kRollCall);
+}
+
+void Server::receive(const Envelope& envelope, Seconds now) {
+  now_ = now;
+  switchboard_.receive(envelope, now);
+}
+
+Seconds Server::advance(Seconds now) {
+  now_ = now;
+  const auto active = [&] { return phase_ != Phase::kDismissed && !finished(); };
+  const auto due = [&] { return phase_ == Phase::kRollCall ? next_tick_ : now; };
+  if (active() && anyone_awaited()) {
+    enforce_deadline();
+    watch_the_wait();
+  }
+  // With everyone absent, ticks need no answers. Stopping after one lets frames in between them.
+  for (int phase = 0; phase < kPhasesPerTick && active() && !anyone_awaited() && due() <= now;
+       ++phase) {
+    next_phase();
+  }
+  switchboard_.advance(now);
+  Seconds wake = now + kLongestNap;
+  if (active() && !anyone_awaited()) {
+    wake = std::min(wake, due());
+  } else if (deadline_ && phase_start_ + *deadline_ > now) {
+    wake = std::min(wake, phase_start_ + *deadline_);
+  }
+  return wake;
+}
+
+void Server::dismiss(const std::string& error) {
+  enter(Phase::kDismissed);
+  switchboard_.dismiss(error);
+}
+
+void Server::enter(Phase phase) {
+  phase_ = phase;
+  phase_start_ = now_;
+  next_notice_ = now_ + kQuietWait;
+  first_awaited_ = 0;
+  for (Player& player : players_) {
+    player.expected = false;
+  }
+}
+
+bool Server::awaits(std::size_t slot) const {
+  const Player& player = players_[slot];
+  if (phase_ != Phase::kRollCall) {
+    return player.expected;
+  }
+  const Seating& seating = switchboard_.seating();
+  return !player.lapsed &&
+         !(seating.vacant(slot) ? seating.settled(slot) : switchboard_.idle(slot));
+}
+
+bool Server::anyone_awaited() {
+  while (first_awaited_ < players_.size() && !awaits(first_awaited_)) {
+    ++first_awaited_;
+  }
+  return first_awaited_ < players_.size();
+}
+
+void Server::next_phase() {
+  if (phase_ == Phase::kRollCall && !batches_.running()) {
+    batches_.start();
+    for (Player& player : players_) {
+      player.has_minds = player.owes_miss = false;
+    }
+    call_roll();
+  } else if (phase_ == Phase::kRollCall) {
+    next_tick_ = job_.pace_hz > 0 ? now_ + 1 / job_.pace_hz : 0;
+    enter(Phase::kOrders);
+    if (scenario_.central) {
+      ask(scenario_.agents, batches_.simulation().survey());
+    }
+  } else if (phase_ == Phase::kOrders) {
+    ask_for_actions();
+  } else if (phase_ == Phase::kActions) {
+    step();
+  } else {
+    report_minds();
+  }
+}
+
+void Server::call_roll() {
+  enter(Phase::kRollCall);
+  for (const FaultPlan::Kill& kill : scenario_.faults.kills) {
+    const bool dead =
+        batches_.running() && scenario_.faults.dead(kill.slot, batches_.simulation().tick());
+    if (dead == switchboard_.seating().vacant(kill.slot) || finished()) {
+      continue;
+    }
+    players_[kill.slot] = {};
+    if (dead) {
+      switchboard_.vacate(kill.slot);
+    } else {
+      switchboard_.renew(kill.slot);
+    }
+    outside_.log(fmt::format("{} {} {}, as planned", dead ? "killing" : "restarting",
+                             scenario_.slot_name(kill.slot), moment()));
+  }
+}
+
+void Server::ask_for_actions() {
+  enter(Phase::kActions);
+  const std::span<const Percepts> team = batches_.simulation().observe();
+  for (std::size_t agent = 0; agent < team.size(); ++agent) {
+    ask(agent, team[agent]);
+  }
+}
+
+void Server::ask(std::size_t slot, const Percepts& percepts) {
+  Player& player = players_[slot];
+  if (switchboard_.seating().vacant(slot)) {
+    return;
+  }
+  if (std::exchange(player.owes_miss, false) || !switchboard_.idle(slot)) {
+    batches_.simulation().inputs().absences[slot] = Absence::kMissed;
+    return;
+  }
+  wire::Tick& tick = *request_.mutable_tick();
+  to_wire(percepts, tick);
+  if (!std::exchange(player.has_minds, true)) {
+    const std::vector<RandomKey> keys = batches_.simulation().mind_keys(slot);
+    tick.mutable_keys()->Add(keys.begin(), keys.end());
+  }
+  player.expected = true;
+  switchboard_.ask(slot, request_);
+}
+
+void Server::step() {
+  batches_.simulation().step();
+  if (batches_.wants_minds()) {
+    ask_for_minds();
+  } else {
+    end_tick();
+  }
+}
+
+void Server::ask_for_minds() {
+  enter(Phase::kMinds);
+  minds_.clear();
+  request_.mutable_save();
+  for (std::size_t slot = 0; slot < players_.size(); ++slot) {
+    if (scenario_.runs_main_policy(slot) && players_[slot].has_minds && switchboard_.idle(slot)) {
+      players_[slot].expected = true;
+      switchboard_.ask(slot, request_);
+    }
+  }
+}
+
+void Server::report_minds() {
+  std::vector<std::string> minds;
+  minds.reserve(minds_.size());
+  for (auto& [slot, mind] : minds_) {
+    minds.push_back(std::move(mind));
+  }
+  job_.sinks.learned(scenario_.saved_policy(std::move(minds)));
+  end_tick();
+}
+
+void Server::end_tick() {
+  batches_.commit();
+  call_roll();
+}
+
+void Server::answered(std::size_t slot, const wire::Answer& answer) {
+  Player& player = players_[slot];
+  if (std::exchange(player.lapsed, false)) {
+    outside_.log(fmt::format("{} is back {}", scenario_.slot_name(slot), moment()));
+  }
+  player.starting = false;
+  const bool counts = player.expected;
+  if (!player.failed_at || (counts && batches_.simulation().tick() > *player.failed_at)) {
+    player.failures = 0;
+  }
+  if (counts && phase_ == Phase::kMinds) {
+    minds_[slot] = answer.memory();
+  } else if (counts) {
+    Simulation& simulation = batches_.simulation();
+    from_wire(answer, simulation.inputs().replies[slot]);
+    try {
+      simulation.check(slot);
+    } catch (const PolicyError& error) {
+      if (!deadline_) {
+        throw;
+      }
+      offended(slot, error.what());
+    }
+  }
+  player.expected = false;
+}
+
+}  // namespace muster
