@@ -36,8 +36,7 @@ Placement placement_from(const Arguments& arguments) {
   if (arguments.has("--ssh-config")) {
     placement.ssh_options = {"-F", arguments.text("--ssh-config")};
   }
-  // `sweep` has a --slurm of its own, and none of the other placement options.
-  placement.slurm = arguments.has("--slurm") && !arguments.has("--shards");
+  placement.slurm = arguments.has("--slurm");
   if (placement.slurm && placement.hosts.empty()) {
     placement.hosts = allocated_nodes();
   }
@@ -86,7 +85,7 @@ Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usua
     return Mode::kProcesses;
   }
   for (const Option& option : placement_options()) {
-    if (arguments.has(option.name) && !arguments.has("--shards")) {
+    if (arguments.has(option.name)) {
       throw InputError(option.name + " places processes, so it cannot go with --mode in-process");
     }
   }

@@ -82,6 +82,9 @@ struct DomainSpec {
   std::function<void(Settings&)> prepare;
   /// Throws InputError for what only shows now, such as a broken map.
   std::function<Rules(const Settings&)> build;
+  /// What the replay page needs to draw the domain, besides states and observations. It gets the
+  /// places where agents have been. Optional.
+  std::function<Value(const Settings&, std::span<const Point> visited)> scenery;
 };
 
 }  // namespace muster

@@ -13,7 +13,7 @@ namespace {
 std::size_t bytes_per_lane(const Scenario& scenario) {
   constexpr std::size_t kUsualMindBytes = 512;
   const auto mind_bytes = [&](const PolicySpec& policy) {
-    return policy.mind_bytes ? policy.mind_bytes(scenario.shared) : kUsualMindBytes;
+    return policy.mind_bytes ? policy.mind_bytes(scenario.settings) : kUsualMindBytes;
   };
   std::size_t bytes =
       scenario.rules.lane_bytes + (scenario.central ? mind_bytes(*scenario.central) : 0);

@@ -78,6 +78,9 @@ Value conform(const Key& key, const Value& value) {
     case Kind::kChoice:
       return key.choices[match_name(text(value), key.choices, "value")];
     default:
+      if (value.is_number() && (key.kind == Kind::kNumbers || key.kind == Kind::kIntegers)) {
+        return Value::List{conform_item(key, value)};
+      }
       require(value.is<Value::List>(), "a list in square brackets");
       Value::List items;
       for (const Value& item : value.list()) {

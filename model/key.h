@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t {
   kText,
   kChoice,    ///< One of `choices`, in any letter case.
   kFile,      ///< A path, relative to the scenario file. Its content travels with the settings.
-  kIntegers,  ///< A list.
+  kIntegers,  ///< A list; a bare number is a list of one, as for the next.
   kNumbers,   ///< A list.
   kTexts,     ///< A list.
   kPoints,    ///< A list of [x, y] in whole numbers.

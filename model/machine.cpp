@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
@@ -38,8 +39,16 @@ std::size_t control_group_limit() {
 
 std::size_t available_cores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                         : std::thread::hardware_concurrency();
+  const std::size_t allowed = sched_getaffinity(0, sizeof cores, &cores) == 0
+                                  ? CPU_COUNT(&cores)
+                                  : std::thread::hardware_concurrency();
+  // A cluster without Slurm's affinity plugin grants cores but does not pin to them.
+  for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
+    if (const char* granted = std::getenv(name)) {
+      return std::clamp<std::size_t>(std::strtoul(granted, nullptr, 10), 1, allowed);
+    }
+  }
+  return allowed;
 }
 
 std::size_t available_memory() {

@@ -60,7 +60,9 @@ struct PolicySpec {
   /// Whether its instances could share state, so that it runs as processes unless told otherwise.
   bool needs_processes = false;
   /// The program that stands in for `muster` in this policy's processes; empty for `muster` itself.
-  std::vector<std::string> program;
+  std::function<std::vector<std::string>()> program;
+  /// Finishes a loader's spec from the file that `key` names. Optional; workers do not call it.
+  std::function<void(Settings&, const std::string& key, PolicySpec& self)> resolve;
 };
 
 }  // namespace muster

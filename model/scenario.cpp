@@ -78,9 +78,18 @@ Settings shared_part(const std::vector<Key>& keys, const Settings& settings) {
   return shared;
 }
 
+PolicySpec find_policy(const Registry& registry, Settings& settings, const std::string& key,
+                       const std::string& name) {
+  PolicySpec policy = registry.policy(settings.text("domain"), name);
+  if (const auto resolve = policy.resolve) {
+    resolve(settings, key, policy);
+  }
+  return policy;
+}
+
 PolicySpec policy_named_by(const Registry& registry, Settings& settings, const std::string& key) {
   PolicySpec policy = blaming(
-      settings, key, [&] { return registry.policy(settings.text("domain"), settings.text(key)); });
+      settings, key, [&] { return find_policy(registry, settings, key, settings.text(key)); });
   settings.set(key, policy.name);
   return policy;
 }
@@ -93,7 +102,7 @@ std::vector<std::string> words_of(const Value* command) {
   return words;
 }
 
-Squad read_squad(const Registry& registry, const Settings& settings, const Value& table) {
+Squad read_squad(const Registry& registry, Settings& settings, const Value& table) {
   const Value squad = conform_table({{.name = "agents", .kind = Kind::kInteger, .low = 0},
                                      {.name = "policy", .kind = Kind::kText},
                                      {.name = "command", .kind = Kind::kTexts}},
@@ -104,8 +113,9 @@ Squad read_squad(const Registry& registry, const Settings& settings, const Value
     throw InputError("each entry needs `agents`, and either `policy` or `command`");
   }
   return {.agents = static_cast<std::size_t>(agents->integer()),
-          .policy = registry.policy(settings.text("domain"),
-                                    policy != nullptr ? policy->text() : settings.text("policy")),
+          .policy = policy != nullptr
+                        ? find_policy(registry, settings, "team", policy->text())
+                        : find_policy(registry, settings, "policy", settings.text("policy")),
           .command = words_of(squad.find("command"))};
 }
 

@@ -63,6 +63,18 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
+std::string shell_quoted(const Words& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    line += line.empty() ? "'" : " '";
+    for (const char letter : word) {
+      line += letter == '\'' ? "'\\''" : std::string(1, letter);
+    }
+    line += '\'';
+  }
+  return line;
+}
+
 Child::Child(const Words& command, const Options& options) {
   const Words environment = environment_with(options.environment);
   const std::vector<char*> argument_pointers = pointers_to(command);

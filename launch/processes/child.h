@@ -14,6 +14,9 @@ using Words = std::vector<std::string>;
 
 Words operator+(Words first, const Words& second);
 
+/// The words as a line that a POSIX shell splits into those same words.
+std::string shell_quoted(const Words& words);
+
 /// A process in a process group of its own. It cannot outlive this object, nor the thread that
 /// started it. Its standard output goes to our standard error, so results stay apart from chatter.
 class Child {

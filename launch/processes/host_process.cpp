@@ -102,8 +102,9 @@ class HostProcess {
     if (!seat.command().empty()) {
       return {seat.command().begin(), seat.command().end()};
     }
-    const Words program = registry_.policy(domain, seat.policy()).program;
-    return (program.empty() ? own_program() : program) + Words{role(), "--worker", seat.name()};
+    const PolicySpec policy = registry_.policy(domain, seat.policy());
+    return (policy.program ? policy.program() : own_program()) +
+           Words{role(), "--worker", seat.name()};
   }
 
   void poll_workers() {

@@ -17,19 +17,6 @@ namespace {
 
 constexpr std::size_t kChecksAtOnce = 8;
 
-/// ssh hands its words to a shell.
-std::string shell_quoted(const Words& words) {
-  std::string line = "exec";
-  for (const std::string& word : words) {
-    line += " '";
-    for (const char letter : word) {
-      line += letter == '\'' ? "'\\''" : std::string(1, letter);
-    }
-    line += '\'';
-  }
-  return line;
-}
-
 Words muster_on(const Placement& placement, const std::string& host, const Words& arguments) {
   if (host.empty()) {
     return own_program() + arguments;
@@ -42,8 +29,13 @@ Words muster_on(const Placement& placement, const std::string& host, const Words
   }
   // ssh takes the first value that it meets for an option, so the user's go first.
   return Words{"ssh"} + placement.ssh_options +
-         Words{"-T", "-oBatchMode=yes",    "-oConnectTimeout=20", "-oServerAliveInterval=30", "--",
-               host, shell_quoted(command)};
+         Words{"-T",
+               "-oBatchMode=yes",
+               "-oConnectTimeout=20",
+               "-oServerAliveInterval=30",
+               "--",
+               host,
+               shell_quoted(Words{"exec"} + command)};
 }
 
 std::string endpoint_seen_from(const Placement& placement, const std::string& host,
