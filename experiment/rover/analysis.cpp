@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "model/job.h"
 #include "model/machine.h"
 #include "results/statistics.h"
 #include "world/radio/radio.h"
@@ -27,7 +28,11 @@ struct Sample {
 class Sampler : public Space {
  public:
   Sampler(const Scenario& scenario, const Config& config)
-      : scenario_(scenario), config_(config), field_(config), judge_(config, field_), radio_(scenario) {}
+      : scenario_(scenario),
+        config_(config),
+        field_(config),
+        judge_(config, field_),
+        radio_(scenario) {}
 
   Point position(std::size_t agent) const override { return field_.position(agent); }
 
@@ -178,6 +183,9 @@ Value analyze(const Scenario& scenario, std::size_t samples, std::size_t threads
               const std::function<void(std::size_t)>& progress) {
   constexpr std::size_t kChunk = 32;
   const Config config(scenario.settings);
+  // A sample needs about the memory of a trial, and this refuses what would not fit.
+  const std::size_t workers = threads == 0 ? available_cores() : threads;
+  choose_lanes({.scenario = scenario, .trials = TrialSet(0, workers), .lanes = 1}, 1, workers);
   std::vector<Sample> drawn(samples);
   std::atomic<std::size_t> done = 0;
   parallel_for((samples + kChunk - 1) / kChunk, threads, [&](std::size_t chunk) {

@@ -114,14 +114,32 @@ class RoverWorld : public World {
   std::vector<float> uniforms_;
 };
 
+/// Roughly the most pairs of rovers that the radio lists for the rewards of one step.
+std::size_t audible_pairs(const Settings& settings, const Config& config) {
+  const std::string& model = settings.text("radio.model");
+  const bool perfect = model == "all" && settings.number("radio.loss") == 0;
+  if (perfect || model == "none" || config.reward == Reward::kPrivate ||
+      config.reward == Reward::kRandom) {
+    return 0;
+  }
+  const double reach = 2 * settings.number("radio.range") / config.size;
+  const double share = model != "all" && config.scattered ? std::min(reach * reach, 1.0) : 1;
+  return static_cast<std::size_t>(share * static_cast<double>(config.rovers * config.rovers));
+}
+
+std::size_t lane_bytes(const Settings& settings, const Config& config) {
+  constexpr std::size_t kCurveBytes = 16'000;
+  return kCurveBytes + 256 * config.rovers + (64 + 4 * config.coupling) * config.pois +
+         8 * audible_pairs(settings, config);
+}
+
 Rules rules_of(const Settings& settings) {
   const auto config = std::make_shared<const Config>(settings);
-  constexpr std::size_t kCurveBytes = 16'000;
   return {
       .action_size = kActionSize,
       .max_ticks = config->steps,
       .curve_stride = curve_stride(*config),
-      .lane_bytes = kCurveBytes + 256 * config->rovers + (64 + 4 * config->coupling) * config->pois,
+      .lane_bytes = lane_bytes(settings, *config),
       .setting = config->episodic ? "episodic" : "continuing",
       .make_world = [config](RandomKey key) { return std::make_unique<RoverWorld>(*config, key); }};
 }

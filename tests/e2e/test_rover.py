@@ -1,0 +1,65 @@
+import pytest
+
+SHORT = ("trials=3", "rover.steps=60", "agents=4")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("policy=evolve", "rover.noise=0.1", "radio.model=radius", "radio.range=4"),
+        ("policy=gradient", "radio.loss=0.2", "faults=[{kill='rover_1', at=20, back=31}]"),
+        ("policy=assign", "rover.fallback=evolve", "faults=[{kill='coordinator', at=5, back=40}]"),
+    ],
+    ids=lambda words: words[0],
+)
+def test_processes_give_the_digest_of_one_process(muster, words):
+    alone = muster.json("run", "rover", *SHORT, *words, "--mode", "in-process")
+    assert muster.json("run", "rover", *SHORT, *words)["digest"] == alone["digest"]
+
+
+@pytest.mark.parametrize("policy", ["evolve", "gradient"])
+def test_a_team_is_saved_and_loaded_alike_in_both_modes(muster, tmp_path, policy):
+    run = ("run", "rover", *SHORT, f"policy={policy}")
+    muster(*run, "--save", "many.policy")
+    muster(*run, "--save", "one.policy", "--mode", "in-process")
+    assert (tmp_path / "many.policy").read_bytes() == (tmp_path / "one.policy").read_bytes()
+
+    exam = (*run, "rover.frozen=true", "agents=6")
+    loaded = muster.json(*exam, "load=many.policy")["digest"]
+    assert loaded == muster.json(*exam, "load=many.policy", "--mode", "in-process")["digest"]
+    assert loaded != muster.json(*exam, "--mode", "in-process")["digest"]
+
+
+def test_a_population_of_another_size_is_refused(muster):
+    run = ("run", "rover", *SHORT, "--mode", "in-process")
+    muster(*run, "--save", "team.policy")
+    refusal = muster(*run, "load=team.policy", "rover.evolve.population=5", code=2).stderr
+    assert "10 sigmoid networks" in refusal
+
+
+def test_the_resolved_scenario_gives_the_same_digest(muster):
+    words = (*SHORT, "rover.observation_radius=9", "rover.reward=d++", "rover.coupling=2")
+    first = muster.json("run", "rover", *words, "--mode", "in-process", "--out", "first")
+    again = muster.json("run", "first/scenario.toml", "--mode", "in-process")
+    assert again["digest"] == first["digest"]
+
+
+def test_analyze_gives_estimates_with_intervals(muster):
+    analysis = muster.json("analyze", "rover", "rover.reward=P", "--samples", 2000)
+    low, high = analysis["factoredness"]["ci95"]
+    assert 0.6 < low < analysis["factoredness"]["mean"] < high < 0.9
+    assert analysis["sensitivity"] == {"mean": None, "ci95": [None, None], "infinite": True}
+
+
+def test_analyze_explains_infinity(muster):
+    text = muster("analyze", "rover", "--samples", 2000).stdout
+    assert "Reward D" in text
+    assert "mean is infinite" in text
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(("fire",), "rover domain"), (("rover", "--samples", 0), "--samples")],
+)
+def test_analyze_refuses_bad_input(muster, words, cause):
+    assert cause in muster("analyze", *words, code=2).stderr
