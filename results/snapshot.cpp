@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <functional>
 
@@ -14,8 +13,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Policy loaders attach these again whenever the scenario is read.
-bool is_code(const std::string& key) { return key.starts_with("code."); }
+/// The content of the file that a key names, or null. Only a policy that needs the files of the
+/// `code` table attaches them, so they may still have to be read.
+std::shared_ptr<const std::string> file_of(const std::string& key, const Settings::Entry& entry) {
+  if (entry.file || !key.starts_with("code.") || !entry.value.is<std::string>()) {
+    return entry.file;
+  }
+  return std::make_shared<const std::string>(
+      read_file(fs::path(entry.folder) / entry.value.text()));
+}
 
 std::string hash_of(const std::string& content) {
   return to_hex(Digest().add_all(content).value());
@@ -45,10 +51,10 @@ Value with_policy_paths(const std::string& key, Value value, const Change& chang
 }  // namespace
 
 Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
-  if (entry.file) {
-    const fs::path typed = entry.value.is<std::string>() ? entry.value.text() : key;
-    const std::string copy = fs::path("files") / hash_of(*entry.file) / typed.filename();
-    files_[copy] = entry.file;
+  if (const auto file = file_of(key, entry)) {
+    const std::string copy =
+        fs::path("files") / hash_of(*file) / fs::path(entry.value.text()).filename();
+    files_[copy] = file;
     return copy;
   }
   return with_policy_paths(key, entry.value, [&](const fs::path& file) {
@@ -61,9 +67,7 @@ Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
 void Snapshot::add(const Settings& settings) {
   Settings kept;
   for (const auto& [key, entry] : settings.entries()) {
-    if (!is_code(key)) {
-      kept.set(key, keep(key, entry));
-    }
+    kept.set(key, keep(key, entry));
   }
   toml_ += kept.to_toml();
 }
@@ -92,19 +96,12 @@ void Snapshot::write(const std::string& folder) const {
 
 Value::Table essence(const Settings& settings) {
   Value::Table keys;
-  std::vector<std::string> code;
   for (const auto& [key, entry] : settings.entries()) {
-    if (is_code(key)) {
-      code.push_back(hash_of(entry.file ? *entry.file : std::string()));
-    } else if (entry.file) {
-      keys.emplace_back(key, "a file with the hash " + hash_of(*entry.file));
+    if (const auto file = file_of(key, entry)) {
+      keys.emplace_back(key, "a file with the hash " + hash_of(*file));
     } else {
       keys.emplace_back(key, with_policy_paths(key, entry.value, std::mem_fn(&fs::path::filename)));
     }
-  }
-  if (!code.empty()) {
-    std::ranges::sort(code);
-    keys.emplace_back("the hash of the policy files", Value::list_of(code));
   }
   return keys;
 }
@@ -113,8 +110,7 @@ Value::Table file_hashes(const Settings& settings) {
   Value::Table hashes;
   for (const auto& [key, entry] : settings.entries()) {
     if (entry.file) {
-      hashes.emplace_back(entry.value.is<std::string>() ? entry.value.text() : key,
-                          hash_of(*entry.file));
+      hashes.emplace_back(entry.value.text(), hash_of(*entry.file));
     }
   }
   return hashes;

@@ -12,7 +12,7 @@ namespace muster {
 class Snapshot {
  public:
   /// The value as the snapshot must hold it: the path of a file's copy, or a policy's name with
-  /// its absolute path. Policy files stay where they are, as they may import their neighbours.
+  /// its absolute path.
   Value keep(const std::string& key, const Settings::Entry& entry);
   /// Appends a line for each key.
   void add(const Settings& settings);
