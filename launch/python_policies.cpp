@@ -1,0 +1,145 @@
+#include "launch/python_policies.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "launch/processes/child.h"
+#include "model/error.h"
+#include "model/files.h"
+
+namespace muster {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSuffix = ".py";
+
+/// Whether the class, or a base of it in the same file, lists a base that ends in "Coordinator".
+/// The process that plays it checks this against the real class.
+bool is_coordinator(std::string_view source, const std::string& class_name) {
+  const std::size_t start = source.rfind(fmt::format("class {}(", class_name));
+  if (start == std::string_view::npos) {
+    return false;
+  }
+  std::string_view bases = source.substr(start, source.find(')', start) - start);
+  for (std::size_t mark = 0; (mark = bases.find_last_of("(,. \t\r\n")) != std::string_view::npos;
+       bases = bases.substr(0, mark)) {
+    const std::string base(bases.substr(mark + 1));
+    if (base.ends_with("Coordinator") ||
+        (!base.empty() && is_coordinator(source.substr(0, start), base))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Reads the files that the `code` table names, and makes their paths absolute for `__file__`.
+void attach_code(Settings& settings) {
+  const Settings code = settings.take("code");
+  for (auto [name, entry] : code.entries()) {
+    if (!entry.file) {
+      const fs::path path =
+          fs::absolute(fs::path(entry.folder) / conform({.kind = Kind::kFile}, entry.value).text());
+      entry.file = std::make_shared<const std::string>(read_file(path));
+      entry.value = path.lexically_normal().string();
+    }
+    settings.set("code." + name, std::move(entry));
+  }
+}
+
+/// Attaches the file of a policy that `key` names, unless the scenario lists a copy of it.
+void attach_source(Settings& settings, const std::string& key, const PythonName& name) {
+  const std::string code_key = name.code_key();
+  const fs::path path =
+      fs::absolute(fs::path(settings.entry(key).folder) / name.file).lexically_normal();
+  if (!settings.has(code_key)) {
+    settings.suggest(code_key, path.string());
+  } else if (!settings.given(code_key) && settings.at(code_key) != path.string()) {
+    throw InputError(fmt::format("another policy's file is called {} too; rename one of them",
+                                 path.filename().string()));
+  }
+  attach_code(settings);
+}
+
+std::string interpreter() {
+  if (const char* chosen = std::getenv("MUSTER_PYTHON")) {
+    return chosen;
+  }
+  const fs::path beside = fs::read_symlink("/proc/self/exe").replace_filename("muster-python");
+  return fs::exists(beside) ? beside.string() : "python3";
+}
+
+Words checked_program() {
+  // Without -P, a policy called random.py would hide the standard module.
+  const Words python{interpreter(), "-P"};
+  try {
+    output_of(python +
+              Words{"-c", "try: import muster._core\nexcept ModuleNotFoundError: exit(1)"});
+  } catch (const std::runtime_error&) {
+    throw InputError(fmt::format(
+        "Python policies need the package muster, and {} cannot import it. Run `./dev python` in "
+        "Muster's source folder, or install the package with pip; MUSTER_PYTHON names another "
+        "interpreter",
+        python.front()));
+  }
+  return python + Words{"-m", "muster"};
+}
+
+Words program() {
+  static const Words words = checked_program();
+  return words;
+}
+
+}  // namespace
+
+std::string PythonName::code_key() const {
+  std::string stem = fs::path(file).stem();
+  std::ranges::replace(stem, '.', '_');
+  return "code." + stem;
+}
+
+std::optional<PythonName> split_python_name(const std::string& name) {
+  if (name.ends_with(kSuffix)) {
+    throw InputError(fmt::format("name the class too, as in {}:MyPolicy", name));
+  }
+  const std::size_t colon = name.rfind(':');
+  if (colon == std::string::npos || !name.substr(0, colon).ends_with(kSuffix)) {
+    return std::nullopt;
+  }
+  return PythonName{name.substr(0, colon), name.substr(colon + 1)};
+}
+
+PythonRuntime outside_python() {
+  return {
+      .program = program, .build = [](const std::string& name, const Settings&) -> PolicyFactory {
+        throw InputError(
+            fmt::format("{} can run in-process only under Python: use `python3 -m muster`", name));
+      }};
+}
+
+PolicyLoader python_loader(PythonRuntime runtime) {
+  return [runtime = std::move(runtime)](const std::string& domain,
+                                        const std::string& name) -> std::optional<PolicySpec> {
+    const std::optional<PythonName> parts = split_python_name(name);
+    if (!parts) {
+      return std::nullopt;
+    }
+    return PolicySpec{
+        .domain = domain,
+        .name = name,
+        .build = std::bind_front(runtime.build, name),
+        // A Python object with a generator of its own.
+        .mind_bytes = [](const Settings&) { return 4096; },
+        .needs_processes = true,
+        .program = runtime.program,
+        .resolve =
+            [parts = *parts](Settings& settings, const std::string& key, PolicySpec& self) {
+              attach_source(settings, key, parts);
+              self.central = is_coordinator(settings.file(parts.code_key()), parts.class_name);
+            }};
+  };
+}
+
+}  // namespace muster

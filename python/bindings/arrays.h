@@ -1,0 +1,90 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <vector>
+
+#include "model/percepts.h"
+
+namespace muster::python {
+
+namespace nb = nanobind;
+
+/// A new NumPy array, not yet filled.
+template <class Number>
+class Array {
+ public:
+  Array() = default;
+  explicit Array(const std::vector<std::size_t>& shape)
+      : data_(new Number[std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies())]) {
+    const nb::capsule owner(data_,
+                            [](void* data) noexcept { delete[] static_cast<Number*>(data); });
+    object_ = nb::ndarray<nb::numpy, Number>(data_, shape.size(), shape.data(), owner).cast();
+  }
+
+  /// Needs no GIL.
+  Number* data() const { return data_; }
+  const nb::object& object() const { return object_; }
+
+ private:
+  Number* data_ = nullptr;
+  nb::object object_;
+};
+
+template <class Number>
+Array<Number> to_array(std::span<const Number> numbers) {
+  Array<Number> array({numbers.size()});
+  std::ranges::copy(numbers, array.data());
+  return array;
+}
+
+template <class Number>
+using Input = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
+
+/// How percepts of any length become arrays of one shape.
+struct Format {
+  std::size_t observation_size = 0;  ///< Shorter rows are padded with -1, longer ones are cut.
+  std::size_t message_size = 0;      ///< In floats; 0 for no inbox.
+  std::size_t inbox_size = 0;
+};
+
+/// Percepts as the environments and the policies both see them.
+class PerceptArrays {
+ public:
+  /// `axes` come first in each array's shape.
+  PerceptArrays(const std::vector<std::size_t>& axes, const Format& format);
+
+  /// `place` counts through the axes. Threads without the GIL may write different places at once.
+  void write(std::size_t place, const Percept& percept) const {
+    const std::size_t width = format_.observation_size;
+    float* row = observation_.data() + place * width;
+    for (std::size_t part = 0; part < width; ++part) {
+      row[part] = part < percept.observation.size() ? percept.observation[part] : -1;
+    }
+    rewards_.data()[place] = percept.reward;
+    if (format_.message_size > 0) {
+      write_inbox(place, percept);
+    }
+  }
+
+  /// `observation`, and with an inbox `messages`, `mask`, `sender` and `age`.
+  nb::dict observations() const;
+  const nb::object& rewards() const { return rewards_.object(); }
+
+ private:
+  void write_inbox(std::size_t place, const Percept& percept) const;
+
+  Format format_;
+  Array<float> observation_;
+  Array<float> rewards_;
+  Array<float> messages_;
+  Array<std::int8_t> mask_;
+  Array<std::int32_t> sender_;
+  Array<std::int32_t> age_;
+};
+
+}  // namespace muster::python

@@ -1,0 +1,27 @@
+"""The `muster` command, with an interpreter for Python policies."""
+
+import io
+import os
+import signal
+import sys
+
+from muster import _core
+
+
+def main() -> int:
+    # Python's own handling of these would wait until the command has returned.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # Each agent is a process already; a thread pool in each would only fight for the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # What a policy prints should show at once, and survive its being killed.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
+    native = os.path.join(os.path.dirname(__file__), "muster")
+    return _core.main(
+        [os.fsencode(word) for word in sys.argv[1:]], [sys.executable, "-P", "-m", "muster"], native
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

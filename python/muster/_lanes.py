@@ -1,0 +1,131 @@
+"""What both environments stand on."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from muster import _core
+from muster._core import InputError
+from muster._format import Floats, Format, Parts, domain_of, whole_number
+
+Results = dict[int, dict[str, Any]]
+
+
+class Lanes:
+    """Lane k plays the trials k, k + count, k + 2 * count and so on."""
+
+    def __init__(
+        self,
+        scenario: str | os.PathLike[str],
+        count: int,
+        threads: int,
+        *,
+        message_size: int = 0,
+        inbox_size: int | None = None,
+        observation_size: int | None = None,
+        discrete: bool = False,
+        render_mode: str | None = None,
+        **keys: Any,
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise InputError(f'render_mode = {render_mode!r}: must be "rgb_array" or None')
+        self.render_mode = render_mode
+        self.count = whole_number("lanes", count, 1, _core.MOST_LANES)
+        self._threads = whole_number("threads", threads, 0)
+        self._scenario = os.fspath(scenario)
+        self._keys = keys
+        self._open()
+        self._domain = domain_of(self.settings)
+        if observation_size is None:
+            observation_size = self._domain.observation_size(self.settings)
+        self.format = Format.checked(
+            self.settings, observation_size, message_size, inbox_size, discrete
+        )
+        self.names = [self._episodes.agent_name(slot) for slot in range(self.settings["agents"])]
+        self.action_shape = (self._episodes.action_size(),)
+        self._set_format()
+        self._seen: Floats | None = None  # The last observations, while every lane is running.
+
+    def _open(self) -> None:
+        self._episodes = _core.Episodes(self._scenario, self._keys, self.count, self._threads)
+        self.settings = self._episodes.settings()
+        self._next_trials = list(range(self.count))
+
+    def _set_format(self) -> None:
+        form = self.format
+        self._episodes.set_format(form.observation_size, form.message_size, form.inbox_size)
+
+    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Parts:
+        if seed is not None and seed != self.settings["seed"]:
+            self._keys["seed"] = whole_number("seed", seed, 0, 2**63 - 1)
+            self._open()
+            self._set_format()
+        first = (options or {}).get("trial", None if seed is None else 0)
+        if first is not None:
+            first = whole_number("trial", first, 0, 2**62)
+            self._next_trials = list(range(first, first + self.count))
+        parts = self._start(list(range(self.count)))
+        self._seen = self.format.kept(parts)
+        return parts
+
+    def step(self, reply: Any) -> tuple[Parts, Floats, Results]:
+        if self._seen is None:
+            raise RuntimeError("no episode is running: call reset()")
+        moves = self.format.moves(reply, self._seen, self.action_shape)
+        parts, rewards, results = self._episodes.step(*moves)
+        self._seen = None if results else self.format.kept(parts)
+        return parts, rewards, results
+
+    def restart(self, ended: list[int], parts: Parts) -> None:
+        """Starts the next trial in each lane that has ended, and puts its first view in `parts`."""
+        for name, fresh in self._start(ended).items():
+            parts[name][ended] = fresh
+        self._seen = self.format.kept(parts)
+
+    def _start(self, lanes: list[int]) -> Parts:
+        parts = self._episodes.start(lanes, [self._next_trials[lane] for lane in lanes])
+        for lane in lanes:
+            self._next_trials[lane] += self.count
+        return parts
+
+    def terminated(self, result: Mapping[str, Any]) -> bool:
+        """Whether the task is over, as opposed to the time."""
+        return self._domain.HAS_GOAL and result["status"] == "ok"
+
+    def state(self, lane: int) -> Floats:
+        state = self._episodes.state(range(self.count)[lane])
+        if state.size == 0:
+            raise RuntimeError("no episode has started: call reset()")
+        return state
+
+    def render(self, lane: int) -> NDArray[np.uint8]:
+        return self._domain.draw(self.settings, self.state(lane))
+
+    def observation_space(self) -> spaces.Space[Any]:
+        own = spaces.Box(-np.inf, np.inf, (self.format.observation_size,))
+        if not self.format.message_size:
+            return own
+        inbox = (self.format.inbox_size,)
+        return spaces.Dict(
+            observation=own,
+            messages=spaces.Box(-np.inf, np.inf, (*inbox, self.format.message_size)),
+            mask=spaces.MultiBinary(self.format.inbox_size),
+            sender=spaces.Box(-1, len(self.names) - 1, inbox, np.int32),
+            age=spaces.Box(0, self.settings["radio.delay"] + 1, inbox, np.int32),
+        )
+
+    def action_space(self) -> spaces.Space[Any]:
+        bound = self._domain.action_bound(self.settings)
+        own: spaces.Space[Any] = spaces.Box(-bound, bound, self.action_shape)
+        if self.format.discrete:
+            blank = np.zeros(self.format.observation_size, np.float32)
+            own = spaces.Discrete(len(self._domain.menu(self.settings, blank)))
+        if not self.format.message_size:
+            return own
+        return spaces.Dict(
+            action=own, message=spaces.Box(-np.inf, np.inf, (self.format.message_size,))
+        )

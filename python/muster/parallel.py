@@ -1,0 +1,95 @@
+"""One trial at a time, as a PettingZoo parallel environment."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from muster._core import PolicyError
+from muster._format import Floats, Parts
+from muster._lanes import Lanes
+
+ByAgent = dict[str, Any]
+
+
+class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any]):
+    """Episodes are the scenario's trials in turn, as `muster run` would play them."""
+
+    def __init__(self, scenario: str | os.PathLike[str], **keys: Any) -> None:
+        self._lanes = Lanes(scenario, 1, 1, **keys)
+        self.settings = self._lanes.settings
+        self.metadata = {
+            "name": f"muster_{self.settings['domain']}",
+            "render_modes": ["rgb_array"],
+            "render_fps": 10,
+            "is_parallelizable": True,
+        }
+        self.render_mode = self._lanes.render_mode
+        self.possible_agents = self._lanes.names
+        self.agents = []
+        self.observation_spaces = dict.fromkeys(
+            self.possible_agents, self._lanes.observation_space()
+        )
+        self.action_spaces = {agent: self._lanes.action_space() for agent in self.possible_agents}
+        self._idle = np.zeros(self._lanes.action_shape)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        """Starts the next trial; with a seed, that seed's trial 0; or `options["trial"]`."""
+        observations = self._by_agent(self._lanes.reset(seed, options))
+        self.agents = list(self.possible_agents)
+        return observations, {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        """An agent without an action does nothing. The last infos hold the trial's `result`."""
+        team = self.possible_agents
+        if not actions.keys() <= self.action_spaces.keys():
+            stranger = next(agent for agent in actions if agent not in team)
+            raise PolicyError(f"there is no agent {stranger!r}; the first is {team[0]!r}")
+        reply = self._lanes.format.join([actions.get(agent) for agent in team], self._idle)
+        parts, rewards, results = self._lanes.step(
+            {name: [part] for name, part in reply.items()} if isinstance(reply, dict) else [reply]
+        )
+        terminated = bool(results) and self._lanes.terminated(results[0])
+        if results:
+            self.agents = []
+        return (
+            self._by_agent(parts),
+            dict(zip(team, rewards[0].tolist(), strict=True)),
+            dict.fromkeys(team, terminated),
+            dict.fromkeys(team, bool(results) and not terminated),
+            {agent: {"result": results[0]} if results else {} for agent in team},
+        )
+
+    def state(self) -> Floats:
+        """What a coordinator would see."""
+        return self._lanes.state(0)
+
+    def render(self) -> NDArray[np.uint8]:
+        return self._lanes.render(0)
+
+    def _by_agent(self, parts: Parts) -> ByAgent:
+        own = self._lanes.format.split({name: part[0] for name, part in parts.items()})
+        return dict(zip(self.possible_agents, own, strict=True))
+
+
+def parallel_env(scenario: str | os.PathLike[str], **keys: Any) -> ParallelEnv:
+    """A PettingZoo environment of a built-in scenario or a TOML file.
+
+    `keys` override the scenario's, as in `agents=30, radio={"loss": 0.1}`, apart from
+    `message_size`, `inbox_size`, `observation_size`, `discrete` and `render_mode`.
+    """
+    return ParallelEnv(scenario, **keys)

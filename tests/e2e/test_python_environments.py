@@ -1,0 +1,172 @@
+import sys
+import threading
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+from python_package import package
+
+WALKING = {"setting": "walking", "max_steps": 25}
+VARIANTS = {
+    "rover": ("rover", {"rover": {"steps": 25}}),
+    "rover-talking": ("rover", {"rover": {"steps": 25}, "message_size": 3, "discrete": True}),
+    "teleporting": ("fire", {"fire": {"max_steps": 25}}),
+    "teleporting-discrete": ("fire", {"fire": {"count": 2}, "discrete": True}),
+    "local": ("fire", {"fire": {"setting": "local", "max_steps": 25}, "message_size": 1}),
+    "walking": ("fire", {"fire": WALKING}),
+    "walking-talking": ("fire", {"fire": WALKING, "message_size": 2, "discrete": True}),
+}
+
+
+@pytest.fixture(params=VARIANTS)
+def make(request):
+    scenario, keys = VARIANTS[request.param]
+    return lambda: package.parallel_env(scenario, agents=5, **keys)
+
+
+def episode(env, seed):
+    yield env.reset(seed=seed)
+    for number, agent in enumerate(env.agents):
+        env.action_space(agent).seed(number)
+    while env.agents:
+        yield env.step({agent: env.action_space(agent).sample() for agent in env.agents})
+
+
+@pytest.mark.filterwarnings("error")
+def test_pettingzoo_accepts_it(make):
+    parallel_api_test(make(), 100)
+    parallel_seed_test(make, 100)
+
+
+def test_two_live_environments_give_the_same_whole_episode(make):
+    first, second = make(), make()
+    list(episode(second, 3))
+    pairs = list(zip(episode(first, 7), episode(second, 7), strict=True))
+    assert len(pairs) > 1 and all(data_equivalence(*pair, exact=True) for pair in pairs)
+    for (observations, *_), _ in pairs:
+        assert all(first.observation_space(a).contains(o) for a, o in observations.items())
+    assert not data_equivalence(list(episode(first, 8))[-1], pairs[-1][0], exact=True)
+
+
+def test_it_renders_what_changes(make):
+    env = make()
+    frames = [env.render() for _ in episode(env, 1)]
+    assert frames[0].dtype == np.uint8 and frames[0].shape[2] == 3
+    assert (frames[0] != frames[-1]).any()
+
+
+def test_rewards_add_up_to_the_damage():
+    env = package.parallel_env("fire", discrete=True)
+    _, *steps = episode(env, 1)
+    _, _, terminated, truncated, infos = steps[-1]
+    assert all(terminated.values()) and not any(truncated.values())
+    assert sum(step[1]["fighter_0"] for step in steps) == -infos["fighter_0"]["result"]["damage"]
+
+
+def test_messages_reach_those_in_range_after_the_delay():
+    radio = {"model": "radius", "range": 30, "delay": 2}
+    env = package.parallel_env(
+        "rover", agents=8, radio=radio, message_size=2, **{"rover.start": "random"}
+    )
+    env.reset()
+    places = env.state()[2:34].reshape(8, 4)[:, :2]
+    said = {f"rover_{n}": {"message": [n, 0.5]} for n in range(7)}
+    assert not env.step(said)[0]["rover_0"]["mask"].any()
+    assert not env.step({})[0]["rover_0"]["mask"].any()
+    total = 0
+    for own, seen in enumerate(env.step({})[0].values()):
+        near = [n for n in range(7) if n != own and np.hypot(*(places[n] - places[own])) <= 30]
+        heard = seen["mask"] == 1
+        assert seen["sender"][heard].tolist() == near
+        assert seen["messages"][heard].tolist() == [[n, 0.5] for n in near]
+        assert (seen["age"][heard] == 3).all() and not seen["messages"][~heard].any()
+        total += len(near)
+    assert 0 < total < 49
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_lanes_play_the_same_trials_as_single_episodes(threads):
+    keys = {"agents": 4, "fire": {"count": 2}, "discrete": True, "observation_size": 16}
+
+    def choose(observations):
+        return 5 + observations[..., 6::4].argmax(-1)
+
+    lanes = package.vector_env("fire", lanes=37, threads=threads, **keys)
+    observations, _ = lanes.reset(seed=5)
+    ended = {}
+    while len(ended) < 100:
+        observations, rewards, terminated, truncated, info = lanes.step(choose(observations))
+        assert terminated.nonzero()[0].tolist() == info.get("lanes", []) and not truncated.any()
+        for row, lane in enumerate(info.get("lanes", [])):
+            result = info["results"][row]
+            assert result["trial"] % 37 == lane
+            ended[result["trial"]] = (result, info["final_observations"][row], rewards[lane, 0])
+
+    single = package.parallel_env("fire", seed=5, **keys)
+    for trial, (result, last, reward) in ended.items():
+        seen, _ = single.reset(options={"trial": trial})
+        while single.agents:
+            seen, rewards, _, _, infos = single.step({a: choose(o) for a, o in seen.items()})
+        assert infos["fighter_0"]["result"] == result
+        assert np.array_equal(list(seen.values()), last) and rewards["fighter_0"] == reward
+
+
+def test_a_refused_action_changes_nothing():
+    spoiled, clean = (package.vector_env("rover", lanes=40, agents=3) for _ in range(2))
+    spoiled.reset()
+    clean.reset()
+    good = np.ones((40, 3, 2))
+    bad = good.copy()
+    bad[39, 2, 0] = np.nan
+    for actions, reason in [(bad, "rover_2 at tick 0.*NaN"), (good[0], "shape"), ("x", "numbers")]:
+        with pytest.raises(package.PolicyError, match=reason):
+            spoiled.step(actions)
+    assert np.array_equal(spoiled.step(good)[0], clean.step(good)[0])
+
+
+def test_other_threads_run_during_a_step():
+    env = package.vector_env("rover", lanes=512, threads=1)
+    env.reset()
+    actions = np.ones((512, 30, 2), np.float32)
+    steps = []
+    worker = threading.Thread(target=lambda: [steps.append(env.step(actions)) for _ in range(50)])
+    # With so long an interval, this thread gets the GIL back only if the step gives it up.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    worker.start()
+    done_meanwhile = len(steps)
+    worker.join()
+    sys.setswitchinterval(usual)
+    assert done_meanwhile < 50
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"agnets": 3}, "did you mean agents"),
+        ({"radio": {"loss": 2}}, "from 0 to 1"),
+        ({"agents": None}, "cannot hold None"),
+        ({"lanes": 0}, "lanes = 0"),
+        ({"lanes": 65537}, "to 65536"),
+        ({"message_size": 16385}, "to 16384"),
+        ({"agents": 20000, "lanes": 16, "message_size": 100}, "memory"),
+        ({"render_mode": "human"}, "rgb_array"),
+    ],
+)
+def test_bad_arguments_name_their_cause(keys, reason):
+    with pytest.raises(package.InputError, match=reason):
+        package.vector_env("rover", **keys)
+
+
+def test_misuse_is_named():
+    env = package.parallel_env("rover", agents=2, rover={"steps": 1}, discrete=True)
+    with pytest.raises(RuntimeError, match="reset"):
+        env.render()
+    env.reset()
+    for actions, reason in [({"rover_2": 1}, "no agent"), ({"rover_1": 9}, "from 0 to 8")]:
+        with pytest.raises(package.PolicyError, match=reason):
+            env.step(actions)
+    assert all(env.step({})[3].values())
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step({})

@@ -1,0 +1,213 @@
+import os
+import shutil
+import textwrap
+
+import pandas as pd
+import pytest
+from conftest import BUILD, ROOT, Program
+from python_package import package
+
+FIRE = ("fire", "agents=3", "fire.count=3", "trials=6")
+ROVER = ("rover", "agents=3", "rover.steps=12", "trials=5")
+GREEDY = "policy=greedy.py:Greedy"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for example in ("fire/greedy.py", "rover/spread.py"):
+        shutil.copy(ROOT / "examples" / example, tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def write(folder):
+    def write(source, name="mine.py"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text("import muster\n" + textwrap.dedent(source))
+
+    return write
+
+
+@pytest.fixture
+def in_process(folder):
+    """The digest of a run inside one interpreter, which is quick."""
+    python = Program(BUILD / "muster-python", folder)
+    return lambda *words: python.json("-m", "muster", "run", *words, "--mode", "in-process")[
+        "digest"
+    ]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        (*FIRE, GREEDY),
+        (*FIRE, "policy=greedy.py:Dispatcher", 'faults=[{kill="coordinator",at=1,back=3}]'),
+        (*FIRE, "policy=decoupled", 'team=[{agents=1,policy="greedy.py:Greedy"}]'),
+        (*FIRE, "fire.fallback=greedy.py:Greedy", 'faults=[{kill="coordinator",at=1}]'),
+        (*ROVER, "policy=spread.py:Spread"),
+    ],
+)
+def test_one_result_whatever_the_mode_and_lanes(muster, in_process, words):
+    assert muster.json("run", *words, "--lanes", 4)["digest"] == in_process(*words, "--lanes", 1)
+
+
+def test_params_and_the_team_change_the_result(in_process):
+    mixed = 'team=[{agents=1,policy="decoupled"}]'
+    others = [(), ("params.fierceness=-3",), (mixed,), ("seed=2",)]
+    assert len({in_process(*FIRE, GREEDY, *more) for more in others}) == len(others)
+
+
+def test_lanes_and_batches_have_the_same_generators_rewards_and_messages(write, in_process):
+    write("""
+        def move(rng, reward, inbox):
+            return rng.random(), reward + sum(m.sender + m.age + m.data[0] for m in inbox) / 99
+
+        class Single(muster.Policy):
+            def act(self, observation):
+                if self.rng.random() < 0.5:
+                    self.send(bytes([self.tick, self.slot]))
+                return move(self.rng, self.reward, self.inbox)
+
+        class Batch(muster.BatchPolicy):
+            def act(self, observations):
+                for row, lane in enumerate(self.lanes):
+                    if self.rngs[lane].random() < 0.5:
+                        self.send(row, bytes([self.tick, self.slot]))
+                return [move(self.rngs[lane], float(self.rewards[row]), self.inbox(row))
+                        for row, lane in enumerate(self.lanes)]
+        """)
+    single = in_process(*ROVER, "policy=mine.py:Single")
+    assert single == in_process(*ROVER, "policy=mine.py:Batch")
+    assert single != in_process(*ROVER, "policy=mine.py:Single", "radio.model=none")
+
+
+def test_a_policy_meets_as_processes_what_it_met_in_training(write, folder):
+    write("""
+        def rule(seen):
+            heard = (seen["messages"][:, 0] + seen["sender"] + seen["age"]) @ seen["mask"]
+            own = seen["observation"].sum()
+            return {"action": int(heard + own) % 9, "message": [own, 1] if own % 3 else None}
+
+        class Talker(muster.Policy):
+            message_size, observation_size, discrete = 2, 12, True
+            def act(self, observation):
+                return rule(observation)
+        """)
+    names = {}
+    exec((folder / "mine.py").read_text(), names)
+    keys = {"agents": 4, "radio": {"model": "radius", "loss": 0.3, "delay": 1}}
+    keys["fire"] = {"setting": "walking", "max_steps": 30}
+    rows = package.run("fire", policy="mine.py:Talker", trials=3, **keys).trials
+    env = package.parallel_env("fire", message_size=2, observation_size=12, discrete=True, **keys)
+    for row in rows:
+        seen, _ = env.reset()
+        while env.agents:
+            seen, *_, infos = env.step({agent: names["rule"](own) for agent, own in seen.items()})
+        assert infos["fighter_0"]["result"].items() <= row.items()
+        assert row["messages_delivered"] > 0 < row["dropped_loss"]
+
+
+def test_a_sweep_gives_each_agent_a_process(write, folder):
+    write("""
+        import os, pathlib
+        slots = set()
+
+        class Spy(muster.Policy):
+            def act(self, observation):
+                slots.add(self.slot)
+                assert len(slots) == 1 and "seed" not in self.settings
+                return self.params["move"]["size"], 0
+        """)
+    axes = {"params.move.size": [0, 1.5]}
+    result = package.sweep(
+        "rover", axes, policy="mine.py:Spy", agents=2, trials=3, rover={"steps": 9}
+    )
+    cells, trials = pd.DataFrame(result.cells), pd.DataFrame(result.trials)
+    means = trials.groupby("params.move.size")["score"].mean()
+    assert means.tolist() == pytest.approx(cells["mean"].tolist()) and means.nunique() == 2
+
+
+def test_run_returns_what_the_command_gives(muster):
+    result = package.run("fire", trials=20, fire={"intensities": [1, 2]}, name='a, "b"', lanes=3)
+    expected = muster.json("run", "fire", "trials=20", "fire.intensities=[1,2]")
+    assert result.summary["digest"] == expected["digest"] and result.summary["name"] == 'a, "b"'
+    assert pd.DataFrame(result.trials)["damage"].mean() == pytest.approx(expected["mean"])
+    with pytest.raises(package.InputError, match="did you mean agents"):
+        package.run("fire", agnets=3)
+
+
+def test_an_exception_shows_its_traceback_under_the_agents_name(muster, write):
+    write("""
+        class Broken(muster.Policy):
+            def act(self, observation):
+                return 1 / (self.slot + self.tick - 2 or self.slot - 1), 0
+        """)
+    said = muster("run", *ROVER, "policy=mine.py:Broken", code=1).stderr
+    assert "rover_1" in said and "ZeroDivisionError" in said and 'mine.py", line 5' in said
+    assert "return 1 / (self.slot" in said and "_players.py" not in said
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("class Mien(muster.Policy): pass", "did you mean Mien"),
+        ("class Mine(muster.Policy: pass", "SyntaxError"),
+        ("class Mine(muster.Policy): pass", "needs a method act"),
+        ("class Mine(muster.Policy):\n def act(self, o): return 1", "shape"),
+        ("class Mine(muster.Policy):\n def act(self, o): self.send('text')", "bytes-like"),
+        ("class Mine(muster.Policy):\n def act(self, o): raise SystemExit", "SystemExit"),
+        ("Base = muster.Coordinator\nclass Mine(Base): pass", "wrong role"),
+        ("muster.run('rover', policy='mine.py:Mine')", "__main__"),
+    ],
+)
+def test_mistakes_are_named(muster, write, source, reason):
+    write(source)
+    assert reason in muster("run", *ROVER, "agents=1", "policy=mine.py:Mine", code=1).stderr
+
+
+def test_bad_names_are_refused_before_anything_runs(muster, write):
+    write("", "other/greedy.py")
+    twin = 'team=[{agents=1,policy="other/greedy.py:Greedy"}]'
+    for words, reason in [
+        (["policy=absent.py:A"], "absent.py"),
+        (["policy=greedy.py"], "name the class"),
+        ([GREEDY, twin], "rename"),
+        ([GREEDY, "--mode", "in-process"], "python3 -m muster"),
+    ]:
+        assert reason in muster("run", *FIRE, *words, code=2).stderr
+    bare = {**os.environ, "MUSTER_PYTHON": "/usr/bin/python3", "PYTHONPATH": ""}
+    assert "./dev python" in muster("run", *FIRE, GREEDY, code=2, env=bare).stderr
+
+
+def test_a_file_as_windows_saves_it_beside_its_scenario(muster, folder, in_process):
+    home = folder / "mé 1"
+    home.mkdir()
+    source = (
+        folder / "greedy.py"
+    ).read_text() + "import helper\nclass Boss(\n Dispatcher,\n): pass\n"
+    (home / "my.v2.py").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
+    (home / "helper.py").write_text("")
+    (home / "s.toml").write_text('domain = "fire"\npolicy = "my.v2.py:Boss"\n')
+    digest = muster.json("run", home / "s.toml", *FIRE[1:])["digest"]
+    assert digest == in_process(*FIRE, "policy=greedy.py:Dispatcher")
+
+
+def test_results_keep_the_code_and_never_run_it(muster, write, folder):
+    write("""
+        open("ran", "w").close()
+        class Mine(muster.Policy):
+            def act(self, observation):
+                return float(self.settings.file("code.weights")), 0
+        """)
+    (folder / "w.txt").write_text("0.7")
+    words = (*ROVER, "policy=mine.py:Mine", "code.weights=w.txt")
+    digest = muster.json("run", *words, "--out", "out", "--record", 1)["digest"]
+    (folder / "w.txt").write_text("0.2")
+    muster("run", *words, "--out", "out", "--resume", code=2)
+    for name in ("mine.py", "w.txt", "ran"):
+        (folder / name).unlink()
+    muster("report", "out")
+    muster("replay", "out", "--verify")
+    assert not (folder / "ran").exists()
+    assert muster.json("run", "out/scenario.toml")["digest"] == digest
