@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "model/error.h"
-#include "model/names.h"
 
 namespace muster {
 namespace {
@@ -53,22 +52,30 @@ bool starts_with_key(const std::string& part) {
   return end != 0 && end != std::string::npos && part[end] == '=';
 }
 
-/// Paths keep their letter case.
-bool is_name(const Value& value) {
-  return value.is<std::string>() && value.text().find_first_of("./") == std::string::npos;
-}
-
 }  // namespace
 
-bool same_label(const Value& a, const Value& b) {
-  if (a.is_number() && b.is_number() && a.is<double>() != b.is<double>()) {
-    return a.number() == b.number();
+std::string label_key(const Value& label) {
+  if (label.is<double>()) {
+    return fmt::format("{}", label.number());
   }
-  if (a.is<Value::List>() && b.is<Value::List>()) {
-    return std::ranges::equal(a.list(), b.list(), same_label);
+  std::string key;
+  if (label.is<Value::List>()) {
+    for (const Value& item : label.list()) {
+      key += label_key(item) + ',';
+    }
+    return '[' + key + ']';
   }
-  return is_name(a) && is_name(b) ? same_name(a.text(), b.text()) : a == b;
+  if (!label.is<std::string>()) {
+    return to_toml(label);
+  }
+  const bool is_path = label.text().find_first_of("./") != std::string::npos;
+  for (const unsigned char letter : label.text()) {
+    key += static_cast<char>(is_path ? letter : std::tolower(letter));
+  }
+  return '"' + key + '"';
 }
+
+bool same_label(const Value& a, const Value& b) { return label_key(a) == label_key(b); }
 
 bool has_label(const Value::List& labels, const Value& label) {
   return std::ranges::any_of(labels, [&](const Value& other) { return same_label(label, other); });

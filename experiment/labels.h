@@ -9,7 +9,8 @@
 // How users name the values of a swept key, and the cells that have them.
 namespace muster {
 
-/// Whether two values are the same to a user: 4 is 4.0, and the letter case of a name is free.
+/// Equal for values that are the same to a user: 4 is 4.0, and the letter case of a name is free.
+std::string label_key(const Value& label);
 bool same_label(const Value& a, const Value& b);
 bool has_label(const Value::List& labels, const Value& label);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "experiment/labels.h"
 #include "model/error.h"
@@ -68,6 +69,7 @@ Sweep::Axis Sweep::read_axis(const std::string& key, const Settings::Entry& list
     reject("a swept key needs a list of values in square brackets");
   }
   Axis axis{.key = key};
+  std::set<std::string> labels;
   for (const Value& value : list.value.list()) {
     const Value* label = value.find("label");
     Level level{.label = label != nullptr ? *label : value, .named = label != nullptr};
@@ -82,8 +84,7 @@ Sweep::Axis Sweep::read_axis(const std::string& key, const Settings::Entry& list
     if (level.changes.has("domain")) {
       reject("a sweep stays within one domain");
     }
-    if (std::ranges::any_of(axis.levels,
-                            [&](const Level& old) { return same_label(old.label, level.label); })) {
+    if (!labels.insert(label_key(level.label)).second) {
       reject(to_toml(level.label) + " is listed twice");
     }
     axis.levels.push_back(std::move(level));
