@@ -4,15 +4,27 @@
 #include "model/machine.h"
 
 namespace muster {
+namespace {
 
-Workers make_workers(const Registry& registry, const Arguments& arguments) {
-  return {
-      .threads = arguments.count("--threads", available_cores(), 1, 4096),
-      .in_process = make_runner(registry, arguments, Mode::kInProcess),
-      .processes =
-          [&](const Job& job) { return make_runner(registry, arguments, Mode::kProcesses)(job); },
-      .uses_processes =
-          [&](const Scenario& scenario) {
+/// To a runner, a sweep's `--slurm` would mean something else.
+Arguments runner_arguments(const Arguments& all) {
+  std::map<std::string, std::vector<std::string>> given;
+  for (const Option& option : runner_options()) {
+    if (all.has(option.name)) {
+      given[option.name] = all.texts(option.name);
+    }
+  }
+  return Arguments(std::move(given));
+}
+
+}  // namespace
+
+Workers make_workers(const Registry& registry, const Arguments& all) {
+  const Arguments arguments = runner_arguments(all);
+  return {.threads = arguments.count("--threads", available_cores(), 1, 4096),
+          .in_process = make_runner(registry, arguments, Mode::kInProcess),
+          .processes = make_runner(registry, arguments, Mode::kProcesses),
+          .uses_processes = [arguments](const Scenario& scenario) {
             return choose_mode(arguments, scenario, Mode::kInProcess) == Mode::kProcesses;
           }};
 }

@@ -5,8 +5,7 @@
 
 namespace muster {
 
-/// From `runner_options`. Cells run in-process unless `--mode` or their policy says otherwise. The
-/// result refers to both arguments.
-Workers make_workers(const Registry& registry, const Arguments& arguments);
+/// From `runner_options`. Cells run in-process unless `--mode` or their policy says otherwise.
+Workers make_workers(const Registry& registry, const Arguments& all);
 
 }  // namespace muster

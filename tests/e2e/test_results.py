@@ -6,6 +6,7 @@ import subprocess
 
 import pandas
 import pytest
+from processes import eventually
 from result_folders import contents, disk_of, write_map
 from scipy import stats
 
@@ -85,15 +86,17 @@ def test_a_run_that_fails_before_any_trial_leaves_its_folder_free(toy_muster):
     toy_muster(*RUN, "--out", "a")
 
 
-def test_a_killed_run_resumes_and_a_running_one_keeps_its_folder(toy_muster, tmp_path):
+@pytest.mark.parametrize("mode", ["in-process", "processes"])
+def test_a_killed_run_resumes_and_a_running_one_keeps_its_folder(toy_muster, tmp_path, mode):
     words = (*RUN, "trials=2000")
-    slow = toy_muster.command(*words, "--lanes", 4, "--pace", 200, "--out", "a")
-    with subprocess.Popen(slow, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as running:
-        try:
-            assert "of 2000 trials" in running.stderr.readline()
-            assert "in use" in toy_muster(*words, "--out", "a", "--resume", code=2).stderr
-        finally:
-            running.kill()
+    slowly = ("--lanes", 4, "--pace", 200)
+    running = toy_muster.start(
+        "run", "toy.toml", "trials=2000", "--mode", mode, *slowly, "--out", "a"
+    )
+    running.expect("of 2000 trials")
+    eventually(lambda: (tmp_path / "a/trials.csv").read_text().count("\n") > 1)
+    assert "in use" in toy_muster(*words, "--out", "a", "--resume", code=2).stderr
+    running.close()
     assert 0 < len(pandas.read_csv(tmp_path / "a/trials.csv")) < 2000
     assert "--resume" in toy_muster(*words, "--out", "a", code=2).stderr
     refusal = toy_muster(*words, "agents=5", "--out", "a", "--resume", code=2).stderr

@@ -1,7 +1,9 @@
+import os
 import shutil
 import subprocess
 
 import pandas
+import psutil
 import pytest
 from result_folders import contents, disk_of, write_map
 from scipy import stats
@@ -114,9 +116,10 @@ def test_bad_sweeps_are_refused_before_any_work(toy_muster, tmp_path, words, mes
     assert not (tmp_path / "a").exists()
 
 
-def test_threads_shards_and_resume_change_nothing(toy_muster, tmp_path):
+def test_modes_threads_shards_and_resume_change_nothing(toy_muster, tmp_path):
     toy_muster(*SWEEP, "--out", "whole", "--threads", 1)
     toy_muster(*SWEEP, "--out", "threads", "--threads", 7)
+    toy_muster(*SWEEP, "--out", "processes", "--mode", "processes")
     toy_muster(*SWEEP, "--out", "resumed", code=1, **disk_of(9000))
     toy_muster(*SWEEP, "--out", "resumed", "--resume")
     commands = [toy_muster.command(*SWEEP, "--shard", f"{i}/3", "--out", "shared") for i in "312"]
@@ -125,7 +128,7 @@ def test_threads_shards_and_resume_change_nothing(toy_muster, tmp_path):
     for shard in "12":
         toy_muster(*SWEEP, "--shard", f"{shard}/2", "--out", shard)
     toy_muster("merge", "2", "1", "--out", "merged")
-    for name in ("threads", "resumed", "shared", "merged"):
+    for name in ("threads", "processes", "resumed", "shared", "merged"):
         assert contents(tmp_path / name) == contents(tmp_path / "whole"), name
     assert (tmp_path / "merged/scenario.toml").exists()
 
@@ -157,3 +160,10 @@ def test_many_trials_take_no_more_memory(toy_muster, tmp_path):
         return int(timed.stderr.split()[-1])
 
     assert peak_kib(200_000) < peak_kib(5_000) + 1024
+
+
+def test_a_slurm_task_uses_only_the_cores_that_it_was_given(toy_muster):
+    environment = os.environ | {"SLURM_CPUS_PER_TASK": "1"}
+    running = toy_muster.start("sweep", "toy.toml", "trials=10000000", env=environment)
+    running.expect("[sweep]")
+    assert psutil.Process(running.process.pid).num_threads() == 1
