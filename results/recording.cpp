@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "model/digest.h"
 #include "model/error.h"
 #include "proto/convert_results.h"
 #include "proto/recording.pb.h"
@@ -15,31 +16,56 @@
 #include "results/recorder.h"
 
 namespace muster {
+namespace {
 
 namespace fs = std::filesystem;
 namespace io = google::protobuf::io;
 
-std::vector<std::string> find_recordings(const std::string& path) {
-  if (!fs::exists(path)) {
-    throw InputError(fmt::format("there is no folder or file {}", path));
-  }
-  if (!fs::is_directory(path)) {
-    return {path};
-  }
+std::vector<std::string> all_recordings(const std::string& folder) {
   std::vector<std::string> paths;
-  const std::string inner = recordings_folder(path);
-  for (const fs::path& file : fs::directory_iterator(fs::is_directory(inner) ? inner : path)) {
+  const std::string inner = recordings_folder(folder);
+  for (const fs::path& file : fs::directory_iterator(fs::is_directory(inner) ? inner : folder)) {
     if (file.filename().string().starts_with("trial-") && file.string().ends_with(".pb.zst")) {
       paths.push_back(file);
     }
   }
+  std::ranges::sort(paths, [](const std::string& a, const std::string& b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  });
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> find_recordings(const std::string& path,
+                                         const std::vector<std::uint64_t>& trials) {
+  if (!fs::exists(path)) {
+    throw InputError(fmt::format("there is no folder or file {}", path));
+  }
+  if (!fs::is_directory(path)) {
+    if (!trials.empty()) {
+      throw InputError(fmt::format("{} is one trial; --trial picks from a folder", path));
+    }
+    return {path};
+  }
+  std::vector<std::string> paths = all_recordings(path);
   if (paths.empty()) {
     throw InputError(
         fmt::format("{} holds no recordings; `muster run --out DIR --record N` makes them", path));
   }
-  std::ranges::sort(paths, {},
-                    [](const std::string& name) { return std::pair(name.size(), name); });
-  return paths;
+  if (trials.empty()) {
+    return paths;
+  }
+  std::vector<std::string> chosen;
+  for (const std::uint64_t trial : trials) {
+    const auto found = std::ranges::find(paths, fs::path(recording_path(path, trial)).filename(),
+                                         [](const fs::path& file) { return file.filename(); });
+    if (found == paths.end()) {
+      throw InputError(fmt::format("{} holds no recording of trial {}", path, trial));
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
 }
 
 /// The top-level fields of a wire::Recording, which are all messages.
@@ -72,6 +98,8 @@ class Recording::Fields : public io::CopyingInputStream {
     return true;
   }
 
+  const std::string& path() const { return file_.path(); }
+
   [[noreturn]] void refuse(std::string_view why) const {
     throw InputError(fmt::format("{} {}", file_.path(), why));
   }
@@ -101,10 +129,19 @@ Recording::Recording(const std::string& path) : fields_(std::make_unique<Fields>
     fields_->refuse(fmt::format("holds a damaged scenario: {}", error.what()));
   }
   coordinator_ = header.coordinator();
-  muster_version_ = header.muster_version();
+  Digest digest;
+  digest.add_all(header.scenario().toml());
+  for (const auto& [key, entry] : settings_->entries()) {
+    if (entry.file) {
+      digest.add_all(*entry.file);
+    }
+  }
+  scenario_hash_ = digest.value();
 }
 
 Recording::~Recording() = default;
+
+const std::string& Recording::path() const { return fields_->path(); }
 
 std::optional<TickRecord> Recording::next() {
   wire::TickRecord tick;

@@ -13,9 +13,10 @@ namespace muster {
 
 constexpr std::uint32_t kRecordingFormat = 1;
 
-/// The recordings of a results folder in trial order, or the one that `path` names itself. Throws
-/// InputError if there are none.
-std::vector<std::string> find_recordings(const std::string& path);
+/// The recordings of a results folder: of the given trials, or else all in trial order. `path` may
+/// also name one recording. Throws InputError if there are none, or one is missing.
+std::vector<std::string> find_recordings(const std::string& path,
+                                         const std::vector<std::uint64_t>& trials = {});
 
 /// Reads one trial's recording, a tick at a time. Throws InputError, which names the file, if it
 /// is damaged, of another kind or of a later format.
@@ -24,10 +25,12 @@ class Recording {
   explicit Recording(const std::string& path);
   ~Recording();
 
+  const std::string& path() const;
   /// Nothing if the file was cut short before the scenario's end. It has no ticks then.
   const std::optional<Settings>& settings() const { return settings_; }
   bool has_coordinator() const { return coordinator_; }
-  const std::string& muster_version() const { return muster_version_; }
+  /// Covers the settings and their files.
+  std::uint64_t scenario_hash() const { return scenario_hash_; }
 
   /// Nothing after the last whole tick.
   std::optional<TickRecord> next();
@@ -38,7 +41,7 @@ class Recording {
   std::unique_ptr<Fields> fields_;
   std::optional<Settings> settings_;
   bool coordinator_ = false;
-  std::string muster_version_;
+  std::uint64_t scenario_hash_ = 0;
 };
 
 }  // namespace muster

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "experiment/replay/umpire.h"
+#include "model/registry.h"
+#include "results/recording.h"
+
+namespace muster {
+
+/// Makes the scenarios of recordings. Their policies are names only, so a recording opens without
+/// them and no code in it is run. Threads may share it.
+class RecordedScenarios {
+ public:
+  explicit RecordedScenarios(const Registry& registry) : registry_(registry) {}
+
+  /// The recording must hold settings. Recordings of one run get the same scenario.
+  std::shared_ptr<const Scenario> of(const Recording& recording);
+
+ private:
+  const Registry& registry_;
+  std::mutex mutex_;
+  std::uint64_t latest_hash_ = 0;
+  std::shared_ptr<const Scenario> latest_;
+};
+
+/// A trial before one of its steps, or after the last recorded one.
+struct Moment {
+  std::uint32_t tick = 0;
+  const World& world;
+  const Umpire& umpire;
+  const TickRecord* record = nullptr;  ///< Null after the last step.
+  std::span<const Percepts> team;      ///< One row each; no agents after the last step.
+};
+
+struct Playback {
+  std::uint64_t trial = 0;
+  std::uint32_t ticks = 0;
+  std::uint64_t deliveries = 0;       ///< Pairs of a broadcast and a receiver that were checked.
+  std::optional<TrialResult> result;  ///< Nothing if the recording was cut short.
+};
+
+/// Feeds a recording's inputs to a `Simulation` and checks all that comes of them. Throws Mismatch,
+/// which names the file and the tick, at the first difference.
+Playback play_back(const Scenario& scenario, Recording& recording,
+                   const std::function<void(const Moment&)>& watch = {});
+
+}  // namespace muster
