@@ -18,5 +18,24 @@ foreach(path IN LISTS asset_paths)
   muster_embed(${path} ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
 
+# Debian has Vega as separate modules. Those that the report needs become one script, in the order
+# of their dependencies, for results/html/vega/modules.js.
+find_path(VEGA_DIR vega-view.min.js PATHS /usr/share/javascript/vega REQUIRED)
+find_file(VEGA_NOTICE libjs-vega/copyright PATHS /usr/share/doc REQUIRED)
+file(READ ${VEGA_NOTICE} notice)
+string(REPLACE "\n" "\n// " vega "
+Vega, under the terms below. It holds parts of D3, copyright Mike Bostock, under the ISC licence.
+
+${notice}")
+foreach(module util time format loader dataflow canvas scale scenegraph expression statistics
+               selection functions event-selector parser runtime view transforms view-transforms encode)
+  file(READ ${VEGA_DIR}/vega-${module}.min.js code)
+  string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" code "${code}")
+  string(APPEND vega "\nvegaModule(\"vega-${module}\", (define) => {\n${code}});\n")
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/vega.js.new "${vega}")
+file(COPY_FILE ${PROJECT_BINARY_DIR}/vega.js.new ${PROJECT_BINARY_DIR}/vega.js ONLY_IF_DIFFERENT)
+muster_embed(results/html/vega/vega.js ${PROJECT_BINARY_DIR}/vega.js)
+
 configure_file(cmake/assets.cpp.in assets.cpp @ONLY)
 target_sources(muster_model PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)

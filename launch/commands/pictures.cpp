@@ -1,7 +1,107 @@
 #include "launch/commands/pictures.h"
 
-namespace muster {
+#include <fmt/core.h>
 
-std::vector<Command> picture_commands() { return {}; }
+#include <filesystem>
+#include <limits>
+
+#include "experiment/replay/replay_page.h"
+#include "experiment/replay/verify.h"
+#include "launch/commands/summary.h"
+#include "model/error.h"
+#include "model/files.h"
+#include "model/limits.h"
+#include "results/html/report_page.h"
+#include "results/reader.h"
+
+namespace muster {
+namespace {
+
+namespace fs = std::filesystem;
+
+Option page_option() {
+  return {.name = "--out", .value = "FILE", .help = "Write the page here, not into DIR"};
+}
+
+/// Where the page goes. Only a page may be written over, so a slip cannot cost results.
+std::string page_path(const Arguments& arguments, const std::string& name) {
+  const fs::path source = arguments.text("folder");
+  const fs::path usual = (fs::is_regular_file(source) ? source.parent_path() : source) / name;
+  const fs::path path = arguments.text("--out", usual);
+  if (path.extension() != ".html") {
+    throw InputError(fmt::format("--out {}: the page's name must end in .html", path.string()));
+  }
+  if (arguments.has("--out") && !fs::is_directory(fs::absolute(path).parent_path())) {
+    throw InputError(fmt::format("--out {}: there is no such folder", path.string()));
+  }
+  return path;
+}
+
+ExitCode publish(const Arguments& arguments, const std::string& path, const std::string& html) {
+  write_file(path, html);
+  fmt::print("{}\n", arguments.has("--json") ? to_json(Value::Table{{"page", path}}) : path);
+  return kExitDone;
+}
+
+ExitCode report(const Registry& /*registry*/, const Arguments& arguments) {
+  const std::string path = page_path(arguments, "report.html");
+  return publish(arguments, path, report_page(arguments.text("folder")));
+}
+
+std::vector<std::uint64_t> chosen_trials(const Arguments& arguments) {
+  std::vector<std::uint64_t> trials;
+  for (const std::string& word : arguments.texts("--trial")) {
+    trials.push_back(Arguments({{"--trial", {word}}}).count("--trial", 0, 0, limits::kTrials));
+  }
+  return trials;
+}
+
+ExitCode verify(const Registry& registry, const Arguments& arguments) {
+  if (arguments.has("--out") || arguments.has("--from")) {
+    throw InputError("--verify writes no page, so it takes neither --out nor --from");
+  }
+  const Value summary =
+      verify_recordings(registry, arguments.text("folder"), chosen_trials(arguments));
+  print_summary(arguments, summary, verification_text);
+  return member(summary, "ok").flag() ? kExitDone : kExitFailed;
+}
+
+ExitCode replay(const Registry& registry, const Arguments& arguments) {
+  if (arguments.has("--verify")) {
+    return verify(registry, arguments);
+  }
+  const std::string path = page_path(arguments, "replay.html");
+  const ReplayChoice choice{.trials = chosen_trials(arguments),
+                            .first_tick = static_cast<std::uint32_t>(arguments.count(
+                                "--from", 0, 0, std::numeric_limits<std::uint32_t>::max()))};
+  return publish(arguments, path, replay_page(registry, arguments.text("folder"), choice));
+}
+
+}  // namespace
+
+std::vector<Command> picture_commands() {
+  return {{"report",
+           "Write report.html, with charts of a run, a sweep or a reproduction",
+           {{.name = "folder", .value = "DIR", .help = "What --out named", .required = true},
+            page_option(),
+            json_option()},
+           report},
+          {"replay",
+           "Write replay.html, which plays recorded trials, or verify them",
+           {{.name = "folder",
+             .value = "DIR",
+             .help = "The folder of a run with --record, or one recording",
+             .required = true},
+            {.name = "--verify",
+             .help = "Recompute the trials and check every delivery; write nothing"},
+            {.name = "--trial",
+             .value = "N",
+             .help = "Take this trial; may be given again",
+             .repeated = true},
+            {.name = "--from", .value = "TICK", .help = "Start the page at this tick"},
+            page_option(),
+            json_option()},
+           replay}};
+}
 
 }  // namespace muster

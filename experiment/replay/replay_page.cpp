@@ -1,0 +1,150 @@
+#include "experiment/replay/replay_page.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "experiment/replay/frame.h"
+#include "model/error.h"
+#include "model/log.h"
+#include "results/html/blob.h"
+#include "results/html/page.h"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kUsualTrials = 20;
+constexpr std::size_t kUsualPackedBytes = std::size_t{8} << 20;
+
+Value describe(const Scenario& scenario) {
+  Value::Table settings;
+  for (const auto& [key, entry] : scenario.settings.entries()) {
+    settings.emplace_back(key, entry.value);
+  }
+  return Value::Table{{"settings", settings},
+                      {"toml", scenario.settings.to_toml()},
+                      {"setting", scenario.rules.setting},
+                      {"noun", scenario.domain.agent_noun},
+                      {"coordinator", scenario.central.has_value()},
+                      {"metric", scenario.domain.columns[0]},
+                      {"curveLabel", scenario.domain.curve_label},
+                      {"curveStride", scenario.rules.curve_stride},
+                      {"actionSize", scenario.rules.action_size}};
+}
+
+Value describe(const std::optional<TrialResult>& result) {
+  if (!result) {
+    return {};
+  }
+  return Value::Table{{"value", result->values[0]},
+                      {"finished", result->finished},
+                      {"degraded", result->degraded},
+                      {"digest", to_hex(result->digest)},
+                      {"curve", Value::List(result->curve.begin(), result->curve.end())}};
+}
+
+class Studio {
+ public:
+  Studio(const Registry& registry, const ReplayChoice& choice)
+      : scenarios_(registry), choice_(choice) {}
+
+  bool is_full() const {
+    return trials_.size() >= kUsualTrials || packed_bytes_ >= kUsualPackedBytes;
+  }
+
+  void add(const std::string& path) {
+    Recording recording(path);
+    if (!recording.settings()) {
+      return;
+    }
+    const std::shared_ptr<const Scenario> scenario = scenarios_.of(recording);
+    if (scenario_ && scenario != scenario_) {
+      throw InputError(
+          fmt::format("{} is of another scenario than the recordings before it", path));
+    }
+    scenario_ = scenario;
+    shoot(recording);
+  }
+
+  std::string html() {
+    if (trials_.empty()) {
+      throw InputError(
+          fmt::format("the recordings hold no whole tick from tick {} on", choice_.first_tick));
+    }
+    page_.parts = {"common", "replay", scenario_->domain.name};
+    page_.data = describe(*scenario_);
+    page_.data["trials"] = trials_;
+    if (scenario_->domain.scenery) {
+      std::vector<Point> places;
+      for (const auto& [x, y] : visited_) {
+        places.push_back({x, y});
+      }
+      page_.data["scenery"] = scenario_->domain.scenery(scenario_->settings, places);
+    }
+    return page_.html();
+  }
+
+ private:
+  void shoot(Recording& recording) {
+    Blob film;
+    std::uint32_t end = choice_.first_tick;
+    const Playback playback = play_back(*scenario_, recording, [&](const Moment& moment) {
+      const bool fits = film.unpacked_bytes() < choice_.bytes_per_trial || moment.record == nullptr;
+      if (moment.tick == end && fits) {
+        film.add(encode_frame(moment, scenario_->agents));
+        note_places(moment.world);
+        ++end;
+      }
+    });
+    if (playback.ticks <= choice_.first_tick) {
+      return;
+    }
+    if (end <= playback.ticks) {
+      log("replay", fmt::format("trial {} is too large for one page, which ends at tick {} of {}; "
+                                "--from {} shows what follows",
+                                playback.trial, end - 1, playback.ticks, end));
+    }
+    page_.blobs.push_back(film.finish());
+    packed_bytes_ += page_.blobs.back().size();
+    trials_.emplace_back(Value::Table{{"trial", playback.trial},
+                                      {"firstTick", choice_.first_tick},
+                                      {"ticks", playback.ticks},
+                                      {"result", describe(playback.result)}});
+  }
+
+  void note_places(const World& world) {
+    for (std::size_t agent = 0; scenario_->domain.scenery && agent < scenario_->agents; ++agent) {
+      const auto [x, y] = world.position(agent);
+      visited_.emplace(x, y);
+    }
+  }
+
+  RecordedScenarios scenarios_;
+  const ReplayChoice& choice_;
+  std::shared_ptr<const Scenario> scenario_;
+  Page page_;
+  Value::List trials_;
+  std::set<std::pair<double, double>> visited_;
+  std::size_t packed_bytes_ = 0;
+};
+
+}  // namespace
+
+std::string replay_page(const Registry& registry, const std::string& path,
+                        const ReplayChoice& choice) {
+  const std::vector<std::string> recordings = find_recordings(path, choice.trials);
+  Studio studio(registry, choice);
+  for (std::size_t next = 0; next < recordings.size(); ++next) {
+    if (choice.trials.empty() && studio.is_full()) {
+      log("replay",
+          fmt::format("the page holds the first {} of {} recordings; --trial N picks others", next,
+                      recordings.size()));
+      break;
+    }
+    studio.add(recordings[next]);
+  }
+  return studio.html();
+}
+
+}  // namespace muster

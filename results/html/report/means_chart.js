@@ -1,0 +1,201 @@
+/**
+ * One measure of each cell, and the published value if there is one.
+ * @param {Experiment} experiment
+ * @param {string} measure
+ * @returns {(cell: Cell) => ReturnType<typeof estimateFields> & {published?: number | null}}
+ */
+function measureOf({ cells, reproduction }, measure) {
+  const values = reproduction?.values.filter((value) => value.measure === measure) ?? [];
+  const published = new Map(values.map((value) => [cells[value.cell], value.published]));
+  return (cell) => ({
+    ...estimateFields(cell.columns[measure]),
+    ...(published.size > 0 ? { published: published.get(cell) ?? null } : {}),
+  });
+}
+
+/**
+ * A numeric key gets a true scale, with a tick at each value if there are few.
+ * @param {Cell[]} cells
+ * @param {string} key
+ */
+function keyAxis(cells, key) {
+  const axis = { scale: "x", orient: "bottom", title: key };
+  if (!isNumeric(cells, key)) {
+    const domain = levelsOf(cells, key);
+    const crowded = domain.some((level) => 7 * level.length > CHART_SIZE.width / domain.length);
+    return {
+      scale: { name: "x", type: "point", range: "width", domain, padding: 0.5 },
+      axis: {
+        ...axis,
+        ...(crowded ? { labelAngle: -30, labelAlign: "right", labelOverlap: false } : {}),
+      },
+    };
+  }
+  const values = levelsOf(cells, key)
+    .map(Number)
+    .sort((a, b) => a - b);
+  const domain = [values[0], values[values.length - 1]];
+  const plainLabels = { labels: { update: { text: { field: "value" } } } };
+  const type = domain[0] > 0 && domain[1] >= 100 * domain[0] ? "log" : "linear";
+  return {
+    scale: { name: "x", type, range: [18, CHART_SIZE.width - 18], domain, zero: false },
+    axis: {
+      ...axis,
+      ...(values.length <= 12 ? { values, labelOverlap: "greedy", encode: plainLabels } : {}),
+      title: type === "log" ? `${key} (log scale)` : key,
+    },
+  };
+}
+
+/** @param {boolean} joined Whether lines join a series' points. */
+function meansMarks(joined) {
+  const x = { ...scaled("x", "x"), offset: { field: "dodge" } };
+  const [colour, shape] = [scaled("colour", "series"), scaled("shape", "series")];
+  const [y, y2] = [scaled("y", "low"), scaled("y", "high")];
+  const line = mark("line", "series", {
+    x,
+    y: scaled("y", "mean"),
+    stroke: colour,
+    strokeWidth: 1.5,
+  });
+  return [
+    ...(joined ? [perSeries([line])] : []),
+    mark("rule", "points", { x, y, y2, stroke: colour, strokeWidth: 1.3 }),
+    ...[y, y2].map((end) =>
+      mark("rect", "points", { xc: x, yc: end, width: 7, height: 1.2, fill: colour }),
+    ),
+    mark("symbol", "published", {
+      x,
+      y: scaled("y", "published"),
+      shape,
+      size: 110,
+      stroke: colour,
+      strokeWidth: 1.3,
+      tooltip: { field: "published" },
+    }),
+    mark("symbol", "points", {
+      x,
+      y: scaled("y", "mean"),
+      shape,
+      size: 50,
+      fill: colour,
+      tooltip: { field: "tip" },
+    }),
+  ];
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Panel} panel
+ * @param {Cell[]} peers The cells of all the charts that share its scales.
+ * @param {{key: string, measure: string}} choice
+ * @returns {Chart}
+ */
+function meansChart(
+  experiment,
+  { cells, title, legend, series, seriesOf },
+  peers,
+  { key, measure },
+) {
+  const fields = measureOf(experiment, measure);
+  const numeric = isNumeric(peers, key);
+  // Series stand a little apart, or their bars would hide each other.
+  const gap = Math.min(
+    numeric ? 3 : 18,
+    (0.7 * CHART_SIZE.width) / levelsOf(peers, key).length / series.length,
+  );
+  const points = cells.map((cell) => ({
+    ...fields(cell),
+    x: numeric ? cell.keys[key] : valueText(cell.keys[key]),
+    series: seriesOf(cell),
+    dodge: gap * (series.indexOf(seriesOf(cell)) - (series.length - 1) / 2),
+    tip: `${keysText(cell, experiment.axes)}: ${estimateTexts(cell.columns[measure]).join(", 95%: ")}`,
+  }));
+  if (numeric) points.sort((a, b) => a.x - b.x);
+  const published = points.filter((point) => typeof point.published === "number");
+  const { scale, axis } = keyAxis(peers, key);
+  const publishedKey = "Filled marks are ours, hollow ones published.";
+  const better = experiment.higher_is_better ? "higher" : "lower";
+  const label = capitalized(spelledOut(measure));
+  const spec = {
+    ...CHART_SIZE,
+    title: chartTitle(title, [
+      ...(published.length > 0 ? [publishedKey] : []),
+      ...cellCaveats(cells),
+    ]),
+    data: [pointData(points), { name: "published", values: published }],
+    scales: [scale, valueScale("y", peers.map(fields)), ...seriesScales(series)],
+    axes: [
+      axis,
+      {
+        scale: "y",
+        orient: "left",
+        title: measure === experiment.metric ? `${label} (${better} is better)` : label,
+        tickCount: 6,
+        grid: true,
+      },
+    ],
+    legends: seriesLegends(legend, series, {
+      fill: "colour",
+      shape: "shape",
+      symbolSize: 70,
+      symbolStrokeWidth: 0,
+    }),
+    marks: meansMarks(numeric),
+  };
+  const rows = cells.map((cell) => ({
+    ...cell.keys,
+    setting: cell.setting,
+    n: cell.trials,
+    ...fields(cell),
+  }));
+  return {
+    name: `${measure} by ${key} ${title}`,
+    caption: meansCaption(cells, "bars"),
+    spec,
+    rows,
+  };
+}
+
+/**
+ * The numeric key with the most values, else one that is not the compared one.
+ * @param {Experiment} experiment
+ */
+function usualXKey({ axes, cells, compare, reproduction }) {
+  /** @param {string} axis */
+  const merit = (axis) => {
+    const count = levelsOf(cells, axis).length;
+    if (count === 1 || axis === reproduction?.each) return -1;
+    return axis === compare ? 0 : count * (isNumeric(cells, axis) ? 1000 : 1);
+  };
+  return reproduction?.x ?? [...axes].sort((a, b) => merit(b) - merit(a))[0];
+}
+
+/** @param {Experiment} experiment */
+function meansBoard(experiment) {
+  const { axes, cells } = experiment;
+  const measures = Object.keys(cells[0].columns);
+  const drawn = {
+    key: usualXKey(experiment),
+    measure: experiment.reproduction?.measure || experiment.metric,
+  };
+  let choice = new CellChoice(experiment, drawn.key);
+  /** @param {() => void} redraw */
+  const pickers = (redraw) => {
+    const keyPicker = picker("x axis", axes, axes.indexOf(drawn.key), (chosen) => {
+      drawn.key = axes[chosen];
+      choice = new CellChoice(experiment, drawn.key);
+      redraw();
+    });
+    const measurePicker = picker("y axis", measures, measures.indexOf(drawn.measure), (chosen) => {
+      drawn.measure = measures[chosen];
+      redraw();
+    });
+    return [...(axes.length > 1 ? [keyPicker] : []), measurePicker, ...choice.pickers(redraw)];
+  };
+  return chartBoard(pickers, () => {
+    const panels = choice.panels();
+    const peers = panels.flatMap((panel) => panel.cells);
+    return panels.map((panel) => meansChart(experiment, panel, peers, drawn));
+  });
+}

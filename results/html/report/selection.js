@@ -1,0 +1,144 @@
+/**
+ * The cells of one chart.
+ * @typedef {object} Panel
+ * @property {Cell[]} cells
+ * @property {string} title The keys that they share; may be empty.
+ * @property {string} legend The keys that tell the series apart; empty if there is one series.
+ * @property {string[]} series
+ * @property {(cell: Cell) => string} seriesOf
+ */
+
+const MOST_SERIES = 8;
+const MOST_PANELS = 4;
+
+/**
+ * @param {string} label
+ * @param {string[]} options
+ * @param {number} chosen
+ * @param {(chosen: number) => void} choose
+ */
+function picker(label, options, chosen, choose) {
+  const select = element("select", { ariaLabel: label });
+  for (const option of options) select.add(new Option(option));
+  select.selectedIndex = chosen;
+  select.onchange = () => choose(select.selectedIndex);
+  return element("label", {}, `${label} `, select);
+}
+
+/** Which cells are drawn: each key is held at one value, or its values make series or charts. */
+class CellChoice {
+  static LINES = 0;
+  static CHARTS = 1;
+  static FIRST_LEVEL = 2;
+
+  /**
+   * @param {Experiment} experiment
+   * @param {string | null} x The key along the x axis.
+   */
+  constructor(experiment, x) {
+    this.cells = experiment.cells;
+    this.axes = experiment.axes.filter(
+      (axis) => axis !== x && levelsOf(this.cells, axis).length > 1,
+    );
+    /** @type {Map<string, number>} For each axis, its place in the picker. */
+    this.roles = new Map();
+    const apart = experiment.reproduction?.each;
+    const rank = (/** @type {string} */ axis) =>
+      Number(axis === apart) * 2 + Number(axis === experiment.compare);
+    let [series, panels] = [1, 1];
+    for (const axis of [...this.axes].sort((a, b) => rank(b) - rank(a))) {
+      const count = levelsOf(this.cells, axis).length;
+      const fitsLines = axis !== apart && series * count <= MOST_SERIES;
+      if (panels * count <= MOST_PANELS && (series > 1 || !fitsLines)) {
+        this.roles.set(axis, CellChoice.CHARTS);
+        panels *= count;
+      } else if (fitsLines) {
+        this.roles.set(axis, CellChoice.LINES);
+        series *= count;
+      } else {
+        this.roles.set(axis, CellChoice.FIRST_LEVEL);
+      }
+    }
+  }
+
+  /** @param {() => void} changed */
+  pickers(changed) {
+    return this.axes.map((axis) => {
+      const options = ["a colour each", "a chart each", ...levelsOf(this.cells, axis)];
+      return picker(axis, options, this.roles.get(axis) ?? 0, (role) => {
+        this.roles.set(axis, role);
+        changed();
+      });
+    });
+  }
+
+  /** @returns {Panel[]} */
+  panels() {
+    const coloured = this.axes.filter((axis) => this.roles.get(axis) === CellChoice.LINES);
+    const shared = this.axes.filter((axis) => !coloured.includes(axis));
+    let cells = this.cells;
+    for (const [axis, role] of this.roles) {
+      const level = levelsOf(this.cells, axis)[role - CellChoice.FIRST_LEVEL];
+      if (level !== undefined) cells = cells.filter((cell) => valueText(cell.keys[axis]) === level);
+    }
+    /** @param {Cell} cell */
+    const seriesOf = (cell) => coloured.map((axis) => valueText(cell.keys[axis])).join(", ");
+    const series = [...new Set(cells.map(seriesOf))];
+    return [...new Set(cells.map((cell) => keysText(cell, shared)))].map((title) => ({
+      cells: cells.filter((cell) => keysText(cell, shared) === title),
+      title,
+      legend: coloured.join(", "),
+      series,
+      seriesOf,
+    }));
+  }
+}
+
+/**
+ * Pickers above the charts that they control.
+ * @param {(redraw: () => void) => Node[]} pickers
+ * @param {() => Chart[]} charts
+ */
+function chartBoard(pickers, charts) {
+  const controls = element("div", { className: "pickers" });
+  const row = chartRow([]);
+  const redraw = () => {
+    const focus = document.activeElement?.ariaLabel;
+    const hadFocus = controls.contains(document.activeElement);
+    controls.replaceChildren(...pickers(redraw));
+    controls.hidden = !controls.hasChildNodes();
+    [...controls.querySelectorAll("select")]
+      .find((select) => hadFocus && select.ariaLabel === focus)
+      ?.focus();
+    row.replaceChildren(...charts().map(figure));
+    if (!row.hasChildNodes()) row.append("The sweep excludes this combination.");
+  };
+  redraw();
+  return element("div", { className: "board" }, controls, row);
+}
+
+/**
+ * What a chart's reader must know to compare its cells.
+ * @param {Cell[]} cells
+ */
+function cellCaveats(cells) {
+  const settings = [...new Set(cells.map((cell) => cell.setting))];
+  const notes = [
+    settings.length > 1 && `Compares across settings: ${settings.join(", ")}.`,
+    cells.some((cell) => cell.unfinished > 0) && "Includes unfinished trials.",
+    cells.some((cell) => cell.degraded > 0) && "Includes degraded trials.",
+  ];
+  return notes.flatMap((note) => note || []);
+}
+
+/**
+ * @param {Cell[]} cells
+ * @param {string} intervals What shows them, such as "bars".
+ */
+function meansCaption(cells, intervals) {
+  const counts = [...new Set(cells.map((cell) => cell.trials))].sort((a, b) => a - b);
+  const most = counts[counts.length - 1];
+  const trials =
+    (counts.length > 1 ? `${formatNumber(counts[0])} to ` : "") + counted(most, "trial");
+  return most > 1 ? `Means of ${trials}; ${intervals} are 95% intervals.` : "One trial.";
+}

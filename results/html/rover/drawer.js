@@ -1,0 +1,137 @@
+// The rows of floats are those of model/rover/layout.h.
+
+const QUADRANTS = ["Front left", "Back left", "Back right", "Front right"];
+const TRAIL_TICKS = 8;
+/** The corners of a rover's arrow: an angle from its heading, and a length in radii. */
+const ARROW = [
+  [0, 1.7],
+  [2.3, 1.45],
+  [Math.PI, 0.7],
+  [-2.3, 1.45],
+];
+
+/** @param {Frame} frame */
+function poisOf({ state }) {
+  return upTo(state[1]).map((poi) => {
+    const start = 2 + 4 * state[0] + 3 * poi;
+    return { x: state[start], y: state[start + 1], value: state[start + 2] };
+  });
+}
+
+/**
+ * The heading as an angle on the screen, where y points down.
+ * @param {Frame} frame
+ * @param {number} agent
+ */
+function headingOf({ state }, agent) {
+  return Math.atan2(-state[2 + 4 * agent + 3], state[2 + 4 * agent + 2]);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} reach The distance from within which a POI counts in full.
+ */
+function drawPois({ pen, camera, frame }, reach) {
+  const pois = poisOf(frame);
+  const highest = pois.reduce((most, poi) => Math.max(most, poi.value), 0) || 1;
+  for (const poi of pois) {
+    const centre = camera.spot(poi.x, poi.y);
+    if (!camera.shows(centre, reach * camera.scale)) continue;
+    pen.beginPath();
+    traceCircle(pen, centre, reach * camera.scale);
+    fillPath(pen, "rgb(230 159 0 / 11%)");
+    pen.beginPath();
+    traceCircle(pen, centre, 1 + Math.min(camera.scale, 7) * Math.sqrt(poi.value / highest));
+    fillPath(pen, COLOURS.orange);
+  }
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Film} film
+ */
+function drawTrails({ pen, camera, frame, spots }, film) {
+  const { "rover.episodic": episodic, "rover.period": period } = film.data.settings;
+  const episodeStart = episodic ? frame.tick - (frame.tick % period) : 0;
+  const oldest = Math.max(frame.tick - TRAIL_TICKS, film.first, episodeStart);
+  setStroke(pen, "rgb(0 114 178 / 35%)", 1);
+  spots.forEach((spot, agent) => {
+    if (!camera.shows(spot, 0)) return;
+    pen.beginPath();
+    pen.moveTo(spot.x, spot.y);
+    for (let tick = frame.tick; tick >= oldest; tick--) {
+      const { positions } = film.frame(tick);
+      const { x, y } = camera.spot(positions[2 * agent], positions[2 * agent + 1]);
+      pen.lineTo(x, y);
+    }
+    pen.stroke();
+  });
+}
+
+/**
+ * A wedge for each sensor, whose area is its share of the strongest of its kind.
+ * @param {Scene} scene
+ * @param {number} agent
+ */
+function drawSensors({ pen, frame, spots }, agent) {
+  const { x, y } = spots[agent];
+  [COLOURS.orange, COLOURS.blue].forEach((colour, kind) => {
+    const readings = frame.observations(agent).subarray(4 * kind, 4 * kind + 4);
+    const strongest = Math.max(...readings) || 1;
+    readings.forEach((reading, quadrant) => {
+      const start = headingOf(frame, agent) - (quadrant * Math.PI) / 2;
+      const length = 70 * Math.sqrt(Math.max(reading, 0) / strongest);
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.arc(x, y, length, start, start - Math.PI / 2, true);
+      pen.closePath();
+      fillPath(pen, `${colour}26`);
+      strokePath(pen, colour, 1);
+    });
+  });
+}
+
+makeDrawer = (film) => {
+  const { "rover.size": size, "rover.min_distance": reach } = film.data.settings;
+  const bounds = { left: 0, top: 0, width: size, height: size };
+  return {
+    ...plainDrawer(bounds),
+    agentSize: 0.9,
+    ticksPerSecond: 10,
+    key:
+      "Arrows are rovers. Dots are POIs, sized by value; each counts in full from within its halo. " +
+      "Wedges are a selected rover's sensors: orange for POIs, blue for rovers.",
+    ground(scene) {
+      const { pen, camera } = scene;
+      pen.save();
+      pen.beginPath();
+      pen.rect(...camera.rectangle(bounds));
+      strokePath(pen, "#aab0b8", 1);
+      pen.clip();
+      drawPois(scene, reach);
+      pen.restore();
+      drawTrails(scene, film);
+    },
+    view: drawSensors,
+    outline({ pen, frame, spots, radius }, agent) {
+      const { x, y } = spots[agent];
+      for (const [turn, length] of ARROW) {
+        const angle = headingOf(frame, agent) + turn;
+        pen.lineTo(x + radius * length * Math.cos(angle), y + radius * length * Math.sin(angle));
+      }
+      pen.closePath();
+    },
+    worldFacts: (frame) => [
+      ["Field", `${formatNumber(size)} × ${formatNumber(size)}`],
+      ["POIs", formatNumber(frame.state[1])],
+    ],
+    sightFacts: (frame, agent) =>
+      QUADRANTS.map((name, quadrant) => {
+        const readings = frame.observations(agent);
+        const [pois, rovers] = [readings[quadrant], readings[4 + quadrant]].map(formatNumber);
+        return [name, `POIs ${pois}, rovers ${rovers}`];
+      }),
+    actionText: (_frame, _agent, [forward, left]) =>
+      `${formatNumber(forward)} forward, ${formatNumber(left)} left`,
+  };
+};

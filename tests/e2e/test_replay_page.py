@@ -1,0 +1,195 @@
+import json
+import re
+
+import pandas
+import pytest
+from pages import HOSTILE_NAMES, saved
+from playwright.sync_api import expect
+
+pytest_plugins = ["pages"]
+
+FATE_COLUMNS = {
+    "delivered": "messages_delivered",
+    "out of range": "dropped_range",
+    "out of sight": "dropped_sight",
+    "lost": "dropped_loss",
+    "too large": "dropped_size",
+    "receiver dead": "dropped_dead",
+    "radio cut": "dropped_cut",
+}
+
+
+@pytest.fixture
+def replay(toy_muster, tmp_path, visit):
+    def run_and_open(*words):
+        toy_muster("run", *words, "trials=2", "--out", "run", "--record", 2, "--mode", "in-process")
+        toy_muster("replay", "run")
+        return visit(tmp_path / "run/replay.html")
+
+    return run_and_open
+
+
+def fact(page, name):
+    return page.locator(f'dt:text-is("{name}") + dd')
+
+
+def picture(page):
+    return page.evaluate("document.getElementById('map').toDataURL()")
+
+
+def click_world(page, x, y, *, side):
+    """Clicks at a place in a square world, whose y points down."""
+    box = page.locator("#map").bounding_box()
+    scale = (min(box["width"], box["height"]) - 28) / side
+    page.mouse.click(
+        box["x"] + box["width"] / 2 + (x - side / 2) * scale,
+        box["y"] + box["height"] / 2 + (y - side / 2) * scale,
+    )
+
+
+def place_of(page, agent):
+    page.select_option("#agent", label=agent)
+    x, y = re.findall(r"[\d.]+", fact(page, "At").inner_text())
+    page.select_option("#agent", label="none")
+    return float(x), float(y)
+
+
+def test_play_pause_step_speed_and_scrub(replay, tmp_path):
+    page = replay("rover", "rover.steps=300")
+    clock = page.locator("#clock")
+    start = picture(page)
+    page.click("#forward")
+    expect(clock).to_have_text("Tick 1 of 300")
+    assert picture(page) != start
+    page.click("#back")
+    assert picture(page) == start
+
+    page.get_by_role("button", name="Play").click()
+    expect(clock).not_to_have_text("Tick 0 of 300")
+    page.get_by_role("button", name="Pause").click()
+    paused = clock.inner_text()
+    page.evaluate(
+        "async () => { for (const _ of Array(20)) await new Promise(requestAnimationFrame); }"
+    )
+    assert clock.inner_text() == paused
+
+    page.click("#scrubber")
+    expect(clock).to_have_text("Tick 150 of 300")
+    page.keyboard.press("ArrowRight")
+    expect(clock).to_have_text("Tick 151 of 300")
+    page.select_option("#speed", "300")
+    page.click("#play")
+    expect(clock).to_have_text("Tick 300 of 300")
+    expect(page.locator("#play")).to_have_text("Play")
+
+    page.select_option("#trial", index=1)
+    page.wait_for_selector("body[data-trial='1']")
+    expect(clock).to_have_text("Tick 0 of 300")
+    assert picture(page) != start
+    assert saved(page, page.locator("#save")).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_rover_shows_its_sensors_and_whom_it_hears(replay):
+    page = replay(
+        "rover",
+        "policy=reactive",
+        "agents=6",
+        "rover.size=40",
+        "rover.steps=30",
+        "radio.model=radius",
+        "radio.range=20",
+    )
+    page.fill("#scrubber", "29")
+    places = {f"rover_{slot}": place_of(page, f"rover_{slot}") for slot in range(6)}
+    x, y = places.pop("rover_2")
+    click_world(page, x, 40 - y, side=40)
+    expect(page.locator("#agent")).to_have_value("2")
+    near = [name for name, (u, v) in places.items() if (u - x) ** 2 + (v - y) ** 2 <= 20**2]
+    assert 0 < len(near) < 5
+    expect(fact(page, "Can hear")).to_have_text(", ".join(near))
+    expect(fact(page, "Front left")).to_have_text(re.compile(r"POIs [\d.]+, rovers [\d.]+"))
+
+    fitted = picture(page)
+    page.click("#zoom-in")
+    page.mouse.move(300, 300)
+    page.mouse.down()
+    page.mouse.move(400, 350)
+    page.mouse.up()
+    expect(page.locator("#agent")).to_have_value("2")
+    assert picture(page) != fitted
+    page.click("#fit")
+    assert picture(page) == fitted
+
+
+def test_a_fighter_shows_the_fires_that_it_sees(replay):
+    fires = ["fire.positions=[[3, 3], [13, 11]]", "fire.intensities=[2, 4]", "fire.fighters=[1, 1]"]
+    page = replay("fire", "policy=claims", "agents=2", *fires)
+    x, y = place_of(page, "fighter_1")
+    click_world(page, x + 0.5, y + 0.5, side=15)
+    expect(fact(page, "Sees")).to_have_text("intensity 4 at (13, 11)")
+    expect(fact(page, "Can hear")).to_have_text("nobody")
+    expect(fact(page, "Fires burning")).to_have_text("2 of 2, total intensity 6")
+
+
+def test_the_dead_are_named_while_they_are(replay):
+    page = replay(
+        "fire-outage", 'faults=[{kill="coordinator", at=2, back=6}, {kill=3, at=4, back=8}]'
+    )
+    page.select_option("#agent", label="fighter_3")
+    both = "Dead: coordinator, fighter_3"
+    for tick, dead in {1: "", 2: "Dead: coordinator", 5: both, 6: "Dead: fighter_3", 8: ""}.items():
+        page.fill("#scrubber", str(tick))
+        expect(page.locator("#banner")).to_have_text(dead)
+        if "fighter_3" in dead:
+            expect(fact(page, "State")).to_have_text("dead")
+        else:
+            assert (fact(page, "Order").inner_text() == "none") == ("coordinator" in dead)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["fire", "policy=claims", "radio.range=9", "radio.loss=0.2", "radio.delay=1"],
+        ["toy.toml", "agents=6"],
+        ["toy.toml", "agents=6", "radio.max_bytes=3"],
+    ],
+)
+def test_messages_add_up_to_the_trials_row(replay, tmp_path, words):
+    page = replay(*words, "faults=[{kill=1, at=3, back=9}, {cut=[[0, 2, 4]], at=2, back=7}]")
+    page.keyboard.press("End")
+    lines = [row.split("\t") for row in page.locator("#messages tbody tr").all_inner_texts()]
+    shown = {label.strip(): int(total.replace(",", "")) for label, _, total in lines}
+    row = pandas.read_csv(tmp_path / "run/trials.csv").iloc[0]
+    assert {label: shown.get(label, 0) for label in FATE_COLUMNS} == {
+        label: row[column] for label, column in FATE_COLUMNS.items()
+    }
+
+    page.fill("#scrubber", "4")
+    drawn = picture(page)
+    for box in page.locator("#messages input").all():
+        box.uncheck()
+    assert picture(page) != drawn
+
+
+def test_a_later_start_and_a_recording_cut_short(toy_muster, tmp_path, visit):
+    toy_muster(
+        "run", "toy.toml", "toy.ragged=false", "--out", "run", "--record", 1, "--mode", "in-process"
+    )
+    recording = tmp_path / "run/recordings/trial-0.pb.zst"
+    recording.write_bytes(recording.read_bytes()[:-300])
+    ticks = toy_muster.json("replay", "run", "--verify")["ticks"]
+    toy_muster("replay", "run", "--from", 3)
+    page = visit(tmp_path / "run/replay.html")
+    expect(page.locator("#clock")).to_have_text(f"Tick 3 of {ticks}")
+    expect(page.locator("#notice")).to_contain_text(f"cut short after {ticks} ticks")
+    page.select_option("#agent", label="ant_0")
+    page.click("#forward")
+    expect(fact(page, "Has mail from")).to_have_text("ant_1, ant_2, ant_3")
+
+
+@pytest.mark.parametrize("name", HOSTILE_NAMES)
+def test_a_name_stays_text(replay, name):
+    page = replay("toy.toml", f"name={json.dumps(name)}")
+    expect(page.locator("h1")).to_have_text(name)
+    assert page.title().startswith(name)
+    assert page.locator("img").count() == 0
