@@ -149,3 +149,11 @@ def test_a_terminal_gets_a_bar_that_is_erased(toy_muster, tmp_path):
 )
 def test_bad_options(toy_muster, words, message):
     assert message in toy_muster(*RUN, *words, code=2).stderr
+
+
+def test_degraded_trials_give_exit_code_3(toy_muster, tmp_path):
+    words = ("toy.toml", "on_fault=continue", "toy.mischief=crash", "--mode", "processes")
+    assert "Degraded: 6 trials" in toy_muster("run", *words, "--out", "a", code=3).stdout
+    assert set(pandas.read_csv(tmp_path / "a/trials.csv").status) == {"degraded"}
+    toy_muster("sweep", *words, "--shard", "1/1", "--out", "b", code=3)
+    assert toy_muster.json("merge", "b", code=3)["degraded"] == 6
