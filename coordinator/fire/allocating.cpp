@@ -46,10 +46,8 @@ void AllocatingPolicy::give_orders(const State& state, const Allocation& allocat
   for (std::size_t move = moves_.size(); move-- > 0;) {
     next_move_[moves_[move].source] = move;
   }
-  std::size_t next_lone_post = state.fires();
   for (std::size_t slot = 0; slot < state.fighters(); ++slot) {
-    const int fire = state.fighter(slot).fire;
-    const std::size_t post = fire == kNoFire ? next_lone_post++ : fire;
+    const std::size_t post = situation_.post_of_slot[slot];
     std::size_t target = post;
     if (std::size_t& move = next_move_[post]; move < moves_.size() && moves_[move].source == post) {
       target = moves_[move].sink;

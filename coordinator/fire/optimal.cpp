@@ -37,7 +37,7 @@ Problem listed_problem(const Settings& settings) {
 bool differs_by_trial(const Problem& listed) { return listed.travels() && listed.places.empty(); }
 
 std::unique_ptr<Solution> solve_aloud(const Problem& problem) {
-  constexpr double kQuietBytes = 32 << 20;  // Smaller solves take about a second at most.
+  constexpr double kQuietBytes = 32 << 20;  // Smaller solves take seconds at most.
   std::atomic<int> tenths_told = 0;
   const auto tell = [&](double share) {
     const auto tenths = static_cast<int>(share * 10);
@@ -167,9 +167,6 @@ PolicySpec optimal_policy() {
     return rules_of(settings).rules_fingerprint();
   };
   spec.mind_bytes = [](const Settings& settings) -> std::size_t {
-    if (!settings.has("fire.count")) {
-      return 0;
-    }
     const Problem problem = listed_problem(settings);
     return differs_by_trial(problem) ? static_cast<std::size_t>(footprint(problem, 1).peak_bytes)
                                      : 0;

@@ -31,11 +31,15 @@ void print_if_present(const Value& table, const char* name) {
 }
 
 void print_optimum(Value& result) {
-  fmt::print("{} fires, {} fighters, {} states; {}\n", result["fires"].integer(),
-             result["agents"].integer(), result["states"].integer(),
+  const auto counted = [&](const char* field, const char* noun) {
+    const std::int64_t count = result[field].integer();
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  fmt::print("{}, {}, {}; {}\n", counted("fires", "fire"), counted("agents", "fighter"),
+             counted("states", "state"),
              result["sweeps"].integer() == 0
                  ? "loaded"
-                 : fmt::format("solved in {} sweeps and {:.3g} s", result["sweeps"].integer(),
+                 : fmt::format("solved in {} and {:.3f} s", counted("sweeps", "sweep"),
                                result["seconds"].number()));
   for (const char* name : {"intensities", "positions", "fighters"}) {
     print_if_present(result, name);

@@ -28,11 +28,6 @@ double power(double base, double exponent) {
   return result;
 }
 
-std::vector<double> falloffs(const Settings& settings) {
-  const Value& falloff = settings.at("fire.falloff");
-  return falloff.is_number() ? std::vector{falloff.number()} : settings.numbers("fire.falloff");
-}
-
 /// The first list that the user gave sets the number of intensities.
 const char* leading_list(const Settings& settings) {
   for (const char* key : {"fire.ceiling", "fire.growth", "fire.damage"}) {
@@ -47,7 +42,7 @@ const char* leading_list(const Settings& settings) {
 
 Law::Law(const Settings& settings) : levels_(1), discount_(settings.number("fire.discount")) {
   const std::vector<double> ceiling = settings.numbers("fire.ceiling");
-  const std::vector<double> falloff = falloffs(settings);
+  const std::vector<double> falloff = settings.numbers("fire.falloff");
   const std::vector<double> growth = settings.numbers("fire.growth");
   const std::vector<double> damage = settings.numbers("fire.damage");
   for (std::size_t at = 0; at < ceiling.size(); ++at) {
@@ -92,8 +87,9 @@ std::vector<Key> law_keys() {
        .high = 1,
        .shared = true},
       {.name = "fire.falloff",
-       .kind = Kind::kNumber,
-       .help = "What one more fighter adds, as a share of what the last one added",
+       .kind = Kind::kNumbers,
+       .help = "What one more fighter adds, as a share of what the last one added: one number, or "
+               "one for each intensity",
        .low = 0,
        .high = 1,
        .shared = true},
@@ -124,7 +120,7 @@ void prepare_law(Settings& settings) {
   const bool stubborn = settings.text("fire.law") == "stubborn";
   settings.suggest("fire.ceiling", Value::list_of(stubborn ? std::array{0.85, 0.75, 0.70, 0.25}
                                                            : std::array{0.85, 0.70, 0.40, 0.37}));
-  settings.suggest("fire.falloff", stubborn ? 0.7 : 0.2);
+  settings.suggest("fire.falloff", Value::List{stubborn ? 0.7 : 0.2});
   settings.suggest("fire.growth", Value::list_of(std::array{0.15, 0.35, 0.6, 0.0}));
 
   const char* leader = leading_list(settings);
@@ -145,7 +141,7 @@ void prepare_law(Settings& settings) {
   for (const char* key : {"fire.ceiling", "fire.growth", "fire.damage"}) {
     require_length(key, settings.at(key).list().size());
   }
-  if (const std::size_t length = falloffs(settings).size(); length != 1) {
+  if (const std::size_t length = settings.numbers("fire.falloff").size(); length != 1) {
     require_length("fire.falloff", length);
   }
 }

@@ -1,5 +1,7 @@
 #include "planning/fire/situation.h"
 
+#include <map>
+
 namespace muster::fire {
 
 std::size_t Situation::fighters() const {
@@ -18,13 +20,20 @@ void Situation::read(const State& state) {
     intensities.push_back(static_cast<std::uint8_t>(fire.intensity));
     posts.push_back({fire.cell});
   }
+  post_of_slot.clear();
+  std::map<std::pair<int, int>, std::uint32_t> street_posts;
   for (std::size_t slot = 0; slot < state.fighters(); ++slot) {
     const Fighter fighter = state.fighter(slot);
-    if (fighter.fire == kNoFire) {
-      posts.push_back({fighter.cell, 1});
-    } else {
-      ++posts[fighter.fire].fighters;
+    const std::uint32_t post =
+        fighter.fire != kNoFire
+            ? fighter.fire
+            : street_posts.try_emplace({fighter.cell.x, fighter.cell.y}, posts.size())
+                  .first->second;
+    if (post == posts.size()) {
+      posts.push_back({fighter.cell});
     }
+    ++posts[post].fighters;
+    post_of_slot.push_back(post);
   }
 }
 

@@ -20,8 +20,9 @@ struct Post {
 /// What a central planner needs to know of the state.
 struct Situation {
   std::vector<std::uint8_t> intensities;
-  /// One for each fire, in order, and then one for each fighter who is at none.
+  /// One for each fire, in order, and then one for each cell with fighters who are at none.
   std::vector<Post> posts;
+  std::vector<std::uint32_t> post_of_slot;  ///< Only if it was read from a state.
 
   std::size_t fires() const { return intensities.size(); }
   std::size_t fighters() const;

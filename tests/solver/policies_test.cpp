@@ -36,7 +36,9 @@ TEST(Law, FollowsItsFormula) {
 }
 
 TEST(Law, TakesListsOfAnyCommonLength) {
-  const Law law = law_of({"fire.ceiling=[0.9,0.5]", "fire.growth=[0.2,0.2]"});
+  const Law law =
+      law_of({"fire.ceiling=[0.9,0.5]", "fire.growth=[0.2,0.2]", "fire.falloff=[0,0.5]"});
+  EXPECT_EQ(law.drop_chance(2, 1), 0.25);
   EXPECT_EQ(law.levels(), 2U);
   EXPECT_EQ(law.damage(2), 2);
   EXPECT_EQ(law.growth_chance(2), 0);
