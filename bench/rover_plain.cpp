@@ -32,8 +32,9 @@ class Learner {
   }
 
   void breed(Engine& engine) {
-    child_ = uniform(engine) < 0.1 ? members_[engine() % members_.size()].network
-                                   : std::ranges::max_element(members_, {}, &Member::fitness)->network;
+    child_ = uniform(engine) < 0.1
+                 ? members_[engine() % members_.size()].network
+                 : std::ranges::max_element(members_, {}, &Member::fitness)->network;
     for (double& weight : child_) {
       weight += 0.3 * std::tan(kPi * uniform(engine, -0.5, 0.5));
     }

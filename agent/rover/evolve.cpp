@@ -3,10 +3,10 @@
 
 #include "agent/rover/network.h"
 #include "agent/rover/policies.h"
+#include "model/bulk_random.h"
 #include "model/bytes.h"
 #include "model/error.h"
 #include "model/rover/body.h"
-#include "model/rover/uniforms.h"
 
 // The paper's learner (section 4.3): each rover evolves its own population of networks.
 namespace muster::rover {
@@ -15,10 +15,12 @@ namespace {
 struct Options : Body {
   explicit Options(const Settings& settings)
       : Body(settings),
+        yardstick(purpose(settings.text("rover.reward")) ^ period),
         population(settings.count("rover.evolve.population")),
         epsilon(static_cast<float>(settings.number("rover.evolve.epsilon"))),
         mutation(static_cast<float>(settings.number("rover.evolve.mutation"))) {}
 
+  std::uint32_t yardstick;  ///< Names what a fitness measures.
   std::size_t population;
   float epsilon;
   float mutation;
@@ -63,8 +65,9 @@ class Population {
     members_[rank] = child;
   }
 
-  std::string save() const {
+  std::string save(std::uint32_t yardstick) const {
     std::string bytes;
+    put(bytes, yardstick);
     for (const Member& member : members_) {
       put(bytes, member.fitness);
       put(bytes, networks_[member.place].weights);
@@ -72,10 +75,14 @@ class Population {
     return bytes;
   }
 
-  void load(std::string_view bytes) {
+  void load(std::string_view bytes, std::uint32_t yardstick) {
     ByteReader reader(bytes);
+    const bool comparable = reader.get<std::uint32_t>() == yardstick;
+    float rank = 0;
     for (Member& member : members_) {
-      member.fitness = reader.get<float>();
+      // A fitness under another reward could keep every child out, so only its rank is kept.
+      const auto fitness = reader.get<float>();
+      member.fitness = comparable ? fitness : ++rank * std::numeric_limits<float>::min();
       networks_[member.place] = {reader.get<decltype(Network::weights)>()};
     }
     if (!reader.ok() || reader.remaining() > 0) {
@@ -107,7 +114,7 @@ class Evolve : public Policy {
     for (const RandomKey key : seat.keys) {
       lanes_.push_back({.population = Population(options.population, key)});
       if (!seat.memory.empty()) {
-        lanes_.back().population.load(seat.memory);
+        lanes_.back().population.load(seat.memory, options.yardstick);
       }
     }
   }
@@ -126,7 +133,9 @@ class Evolve : public Policy {
         replies.actions);
   }
 
-  std::string save(std::size_t lane) const override { return lanes_[lane].population.save(); }
+  std::string save(std::size_t lane) const override {
+    return lanes_[lane].population.save(options_.yardstick);
+  }
 
  private:
   struct Lane {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
+#include "model/bulk_random.h"
 #include "model/rover/layout.h"
-#include "model/rover/uniforms.h"
 
 namespace muster::rover {
 

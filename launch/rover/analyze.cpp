@@ -53,7 +53,8 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   if (scenario.domain.name != "rover") {
     scenario.settings.reject("domain", "`muster analyze` is for the rewards of the rover domain");
   }
-  const std::size_t samples = arguments.count("--samples", usual_samples(scenario), 100, 10'000'000);
+  const std::size_t samples =
+      arguments.count("--samples", usual_samples(scenario), 100, 10'000'000);
   const std::size_t threads = arguments.count("--threads", 0, 1, 4096);
   const Value analysis = [&] {
     Progress progress("analyze", static_cast<double>(samples), "samples");
@@ -71,14 +72,15 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
 }  // namespace
 
 Command analyze_command() {
-  return {"analyze", "Estimate how factored and how sensitive a rover reward is",
-          scenario_options(
-              {{{.name = "--samples",
-                 .value = "N",
-                 .help = "Random states to draw; by default 100,000, or fewer for a large team"},
-                {.name = "--threads", .value = "N", .help = "Threads; by default one for each core"},
-                {.name = "--json", .help = "Print the estimates as one JSON object"}}}),
-          run};
+  return {
+      "analyze", "Estimate how factored and how sensitive a rover reward is",
+      scenario_options(
+          {{{.name = "--samples",
+             .value = "N",
+             .help = "Random states to draw; by default 100,000, or fewer for a large team"},
+            {.name = "--threads", .value = "N", .help = "Threads; by default one for each core"},
+            {.name = "--json", .help = "Print the estimates as one JSON object"}}}),
+      run};
 }
 
 }  // namespace muster::rover

@@ -19,7 +19,8 @@ TEST(Analysis, GAndDAreFactoredAndDIsFarMoreSensitive) {
     EXPECT_EQ(mean_of(global, "factoredness"), 1);
     EXPECT_EQ(mean_of(difference, "factoredness"), 1);
     EXPECT_GT(mean_of(difference, "ties"), 0.05);
-    EXPECT_DOUBLE_EQ(mean_of(difference, "factoredness_with_ties"), 1 - mean_of(difference, "ties"));
+    EXPECT_DOUBLE_EQ(mean_of(difference, "factoredness_with_ties"),
+                     1 - mean_of(difference, "ties"));
     EXPECT_GT(mean_of(difference, "sensitivity"), 3 * mean_of(global, "sensitivity"));
   }
 }

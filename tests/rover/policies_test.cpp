@@ -87,7 +87,7 @@ class Saving : public testing::TestWithParam<std::string> {
     const std::string path = testing::TempDir() + "rover-" + std::to_string(getpid()) + ".policy";
     write_file(path, encode(saved));
     files_.push_back(path);
-    return policy() + Words{"load=" + path};
+    return {"load=" + path};
   }
 
   void TearDown() override {
@@ -102,21 +102,27 @@ class Saving : public testing::TestWithParam<std::string> {
 
 TEST_P(Saving, WhatWasLearnedServesAnotherTeamInOtherTrials) {
   const Words exam{"rover.frozen=true", "agents=40", "seed=9", "trials=2", "rover.steps=300"};
-  EXPECT_GT(score_of(loading(learn(policy())) + exam), 1.2 * score_of(policy() + exam));
+  EXPECT_GT(score_of(policy() + loading(learn(policy())) + exam), 1.2 * score_of(policy() + exam));
 }
 
 TEST_P(Saving, AFrozenTeamStaysAsItWasAndAnotherLearnsOn) {
   const SavedPolicy saved = learn(policy() + Words{"rover.steps=100"});
   ASSERT_EQ(saved.minds.size(), 30);
-  const Words more = loading(saved) + Words{"rover.steps=100"};
+  const Words more = policy() + loading(saved) + Words{"rover.steps=100"};
   EXPECT_EQ(learn(more + Words{"rover.frozen=true"}).minds, saved.minds);
   EXPECT_NE(learn(more).minds, saved.minds);
+}
+
+TEST_F(Saving, FitnessUnderALargerRewardDoesNotStopEvolution) {
+  const Words episodic{"rover.episodic=true", "trials=2"};
+  const SavedPolicy saved = learn(episodic + Words{"rover.reward=G", "rover.steps=300"});
+  EXPECT_GT(score_of(episodic + loading(saved)), 0.23);
 }
 
 TEST_P(Saving, AMindOfTheWrongSizeIsAnError) {
   SavedPolicy saved = learn(policy() + Words{"rover.steps=1"});
   saved.minds[0].pop_back();
-  EXPECT_THROW(learn(loading(saved)), PolicyError);
+  EXPECT_THROW(learn(policy() + loading(saved)), PolicyError);
 }
 
 INSTANTIATE_TEST_SUITE_P(Learners, Saving, testing::Values("evolve", "gradient"));

@@ -94,9 +94,10 @@ std::vector<float> rewards_of(const Config& config, const State& state, Hearing&
 }
 
 std::vector<float> rewards_of(const State& state, const Words& words = {}) {
-  const Config config(scenario_with(words + Words{"agents=" + std::to_string(state.rovers.size()),
-                                                  "rover.pois=" + std::to_string(state.pois.size())})
-                          .settings);
+  const Config config(
+      scenario_with(words + Words{"agents=" + std::to_string(state.rovers.size()),
+                                  "rover.pois=" + std::to_string(state.pois.size())})
+          .settings);
   Random random(0, 0);
   RandomHearing hearing(config.rovers, 1, random);
   return rewards_of(config, state, hearing);

@@ -1,7 +1,9 @@
 #include <hwy/targets.h>
 
+#include <numeric>
+
 #include "agent/rover/network.h"
-#include "model/rover/uniforms.h"
+#include "model/bulk_random.h"
 #include "tests/rover/support.h"
 
 namespace muster::rover {
@@ -58,6 +60,20 @@ TEST(VectorCode, UniformsAreTheOrdinaryStream) {
     Random random(0x123456789abcdef0, purpose("any"), 7);
     for (const float number : numbers) {
       ASSERT_NEAR(number, random.uniform(), 0x1p-24);
+    }
+  });
+}
+
+TEST(VectorCode, KeysAndFirstBitsAreTheOrdinaryOnes) {
+  on_each_target([] {
+    WordPairs indices;
+    std::iota(indices.first.begin(), indices.first.end(), 5);
+    std::iota(indices.second.begin(), indices.second.end(), 900);
+    const WordPairs bits = first_bits(derive_keys(0xfedcba9876543210, 3, indices), 4, 7);
+    for (std::uint64_t lane = 0; lane < kBlock; ++lane) {
+      Random random(derive_key(0xfedcba9876543210, 3, (900 + lane) << 32 | (5 + lane)), 4, 7);
+      EXPECT_EQ(bits.first[lane], random.bits());
+      EXPECT_EQ(bits.second[lane], random.bits());
     }
   });
 }

@@ -131,22 +131,19 @@ TEST(RoverWorld, TheRadioLimitsRewardsAndNotSensors) {
 TEST(RoverWorld, TheScoreIsGOverTheLastFifthByItsCeiling) {
   Drive drive({"rover.steps=10"});
   std::vector<double> globals;
-  for (int step = 0; step < 10; ++step) {
-    drive.step(1);
-    // A finished trial has no row, so the last step's rovers are worked out.
-    if (step == 8) {
-      State state = drive.state();
-      const Config config(scenario_with({}).settings);
-      std::vector<double> ignored(30);
-      globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
-      for (Rover& rover : state.rovers) {
-        rover = moved(config, rover, {1, 0.2});
-      }
-      globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
-    }
+  drive.step(9);
+  State state = drive.state();
+  drive.step(1);
+  std::vector<double> ignored(30);
+  globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
+  // A finished trial shows no state, so the last one is worked out.
+  const Config config(scenario_with({}).settings);
+  for (Rover& rover : state.rovers) {
+    rover = moved(config, rover, {1, 0.2});
   }
+  globals.push_back(plain::judge(to_plain(state.rovers), to_plain(state.pois), ignored));
   double ceiling = 0;
-  for (const Poi& poi : Drive({}).state().pois) {
+  for (const Poi& poi : state.pois) {
     ceiling += poi.value / 25;
   }
   const double mean = (globals[0] + globals[1]) / 2;

@@ -29,8 +29,12 @@ class Radio : public Hearing {
 
  private:
   std::span<const std::uint32_t> within_reach(std::uint32_t agent);
-  Fate fate(std::uint32_t sender, std::uint32_t receiver) const;
-  bool lost(std::uint32_t sender, std::uint32_t receiver) const;
+  /// Whether all that is within reach gets through.
+  bool unhindered() const;
+  Fate fate_before_loss(std::uint32_t sender, std::uint32_t receiver) const;
+  void apply_loss(std::span<Delivery> verdicts) const;
+  /// For at most a vector's worth of verdicts.
+  void draw_losses(std::span<Delivery> verdicts) const;
 
   const Scenario& scenario_;
   double loss_;
@@ -44,6 +48,7 @@ class Radio : public Hearing {
   std::uint32_t tick_ = 0;
   bool placed_ = false;
   std::vector<const FaultPlan::Cut*> cuts_;
+  std::vector<Delivery> verdicts_;
   Rows<std::uint32_t> audible_;
 };
 

@@ -52,7 +52,7 @@ bool ReachIndex::reaches(std::uint32_t agent, std::uint32_t other) const {
   const double dx = points_[agent].x - points_[other].x;
   const double dy = points_[agent].y - points_[other].y;
   // Without kRange all the points are at the origin.
-  return other != agent && dx * dx + dy * dy <= range_ * range_;
+  return (other != agent) & (dx * dx + dy * dy <= range_ * range_);
 }
 
 std::size_t ReachIndex::scan_buckets(Bucket first, Bucket last, std::uint32_t agent,

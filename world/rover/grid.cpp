@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/rover/uniforms.h"
+#include "model/bulk_random.h"
 
 namespace muster::rover {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "model/rover/uniforms.h"
+#include "model/bulk_random.h"
 #include "world/rover/grid.h"
 
 // The world's vector code. Each lane holds one spot of a block and meets the other spots one by
