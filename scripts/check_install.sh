@@ -30,7 +30,7 @@ use() (
 
 use_from_cpp() {
   cp -r examples/cpp "$scratch/cpp"
-  cmake -G Ninja --log-level=WARNING -S "$scratch/cpp" -B "$scratch/cpp/build" -DCMAKE_PREFIX_PATH="$1"
+  cmake -G Ninja -S "$scratch/cpp" -B "$scratch/cpp/build" -DCMAKE_PREFIX_PATH="$1" >/dev/null
   cmake --build "$scratch/cpp/build"
   "$scratch/cpp/build/my_muster" run fire policy=loyal radio.model=downwind agents=4 trials=8 >/dev/null
   rm -r "$scratch/cpp"
@@ -55,6 +55,7 @@ check_cmake() {
 }
 
 check_deb() (
+  need_debian test-python
   if dpkg-query -s muster &>/dev/null; then
     echo "A package muster is installed already, and this check would replace it" >&2
     exit 1

@@ -39,13 +39,16 @@ nb::object raw_inboxes(const Percepts& percepts) {
   if (percepts.inboxes.empty()) {
     return nb::none();
   }
-  const nb::object make = players().attr("Message");
+  const nb::object type = players().attr("Message");
+  // A named tuple's own constructor is Python code, and takes much longer.
+  const nb::object make = nb::handle(&PyTuple_Type).attr("__new__");
   nb::list inboxes;
   for (std::size_t row = 0; row < percepts.size(); ++row) {
     nb::list inbox;
     for (const Message& message : percepts.inboxes[row]) {
-      inbox.append(make(message.sender, percepts.tick - message.sent_at,
-                        nb::bytes(message.bytes.data(), message.bytes.size())));
+      inbox.append(
+          make(type, nb::make_tuple(message.sender, percepts.tick - message.sent_at,
+                                    nb::bytes(message.bytes.data(), message.bytes.size()))));
     }
     inboxes.append(inbox);
   }

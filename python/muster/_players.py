@@ -145,6 +145,7 @@ class LanePlayer(Player[Policy]):
             mind.reward = reward
             mind.inbox = inboxes[row] if inboxes else []
             replies.append(mind.act(observations[row]))
+            mind.inbox = []  # Old messages would slow every collection.
             if mind._outgoing:
                 sent[row], mind._outgoing = mind._outgoing, b""
         shape = self.action_shape(floats)

@@ -1,3 +1,4 @@
+import importlib
 import sys
 import threading
 
@@ -170,3 +171,20 @@ def test_misuse_is_named():
     assert all(env.step({})[3].values())
     with pytest.raises(RuntimeError, match="reset"):
         env.step({})
+
+
+def test_walking_as_the_city_says_reaches_a_fire_and_fights_it():
+    fire = importlib.import_module("muster.fire")
+    env = package.parallel_env("fire", agents=1, fire={"setting": "walking", "size": 40})
+    city = fire.city(env.settings)
+    for seed in range(5):
+        seen, _ = env.reset(seed=seed)
+        fires, (fighter,) = fire.state(env.state())
+        target = fires[0].cell
+        for _ in range((city.distance(fighter.cell, target) + 1) // 2 + 1):
+            assert not fire.state(env.state()).fighters[0].fighting
+            seen, *_ = env.step({"fighter_0": city.walk(fire.view(seen["fighter_0"]).here, target)})
+        assert fire.state(env.state()).fighters == [(city.stand(target), 0, True)]
+        assert fire.view(seen["fighter_0"]).post == target
+    with pytest.raises(ValueError, match="outside"):
+        city.walk((2, 2), (40, 2))

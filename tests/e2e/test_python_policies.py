@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import textwrap
 
@@ -33,7 +34,7 @@ def write(folder):
 def in_process(folder):
     """The digest of a run inside one interpreter, which is quick."""
     python = Program(BUILD / "muster-python", folder)
-    return lambda *words: python.json("-m", "muster", "run", *words, "--mode", "in-process")[
+    return lambda *words: python.json("-Pm", "muster", "run", *words, "--mode", "in-process")[
         "digest"
     ]
 
@@ -211,3 +212,33 @@ def test_results_keep_the_code_and_never_run_it(muster, write, folder):
     muster("replay", "out", "--verify")
     assert not (folder / "ran").exists()
     assert muster.json("run", "out/scenario.toml")["digest"] == digest
+
+
+def test_a_host_that_lacks_the_file_gets_it_from_the_world(muster, folder, in_process):
+    words = (*FIRE, "policy=greedy.py:Dispatcher", "fire.fallback=greedy.py:Greedy")
+    words += ('faults=[{kill="coordinator",at=2,back=4}]',)
+    expected = in_process(*words)
+    muster("keys", "keys")
+    world = muster.start("world", *words, "--bind", "tcp://127.0.0.1:*", "--keys", "keys", "--json")
+    endpoint = re.search(r"tcp://\S+", world.expect("listening"))[0]
+    (folder / "greedy.py").unlink()
+    for role in (["agent", "--count", 3], ["coordinator"]):
+        muster.start(*role, "--connect", endpoint, "--keys", "keys")
+    assert world.finish()["digest"] == expected
+
+
+def test_a_class_stands_for_its_file_even_one_called_random(write, folder, in_process):
+    write(
+        """
+        class Mine(muster.Policy):
+            def act(self, observation):
+                return self.rng.uniform(-1, 1, 2)
+
+        if __name__ == "__main__":
+            run = muster.run("rover", policy=Mine, agents=3, trials=5, rover={"steps": 12})
+            print(run.summary["digest"])
+        """,
+        "random.py",
+    )
+    printed = Program(BUILD / "muster-python", folder)("-P", "random.py").stdout
+    assert printed.strip() == in_process(*ROVER, "policy=random.py:Mine")
