@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <tuple>
 
 #include "experiment/labels.h"
 #include "model/error.h"
@@ -23,9 +24,9 @@ std::vector<std::string> keys_as_written(const Settings& table) {
     keys.push_back(key);
   }
   // Origins differ only in their line numbers, so the shorter one is the earlier.
-  std::ranges::stable_sort(keys, {}, [&](const std::string& key) {
+  std::ranges::sort(keys, {}, [&](const std::string& key) {
     const std::string& origin = table.entry(key).origin;
-    return std::pair(origin.size(), origin);
+    return std::tuple(origin.size(), origin, key);
   });
   return keys;
 }
@@ -111,7 +112,7 @@ Sweep::Axis Sweep::pick_levels(const Axis& axis, const Value::List& labels) {
   return picked;
 }
 
-void Sweep::read_table(Settings table) {
+void Sweep::read_table(const Settings& table) {
   for (const std::string& key : keys_as_written(table)) {
     if (key != "exclude") {
       axes_.push_back(read_axis(key, table.entry(key)));

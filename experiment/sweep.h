@@ -43,7 +43,7 @@ class Sweep {
   static Axis read_axis(const std::string& key, const Settings::Entry& list);
   static Value::List labels_of(const Axis& axis);
   static Axis pick_levels(const Axis& axis, const Value::List& labels);
-  void read_table(Settings table);
+  void read_table(const Settings& table);
   void apply_word(const std::string& word);
   void fix_key(const std::string& key, const Value& value);
   void exclude(const Value::Table& conditions, const std::string& origin);

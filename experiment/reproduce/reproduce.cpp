@@ -33,9 +33,9 @@ std::vector<std::string> builtin_experiments() {
     }
   }
   std::ranges::sort(names, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
+    const bool extra = b.starts_with("extra");
+    return a.starts_with("extra") == extra ? strverscmp(a.c_str(), b.c_str()) < 0 : extra;
   });
-  std::ranges::stable_partition(names, [](const auto& name) { return !name.starts_with("extra"); });
   return names;
 }
 
