@@ -43,7 +43,7 @@ class Grid {
 
 std::string exact_text(const Value& value) {
   if (!value.is<Value::List>()) {
-    return value.is<double>() ? fmt::format("{:.4g}", value.number()) : plain_text(value);
+    return value.is<double>() ? fmt::format("{:.8g}", value.number()) : plain_text(value);
   }
   std::vector<std::string> items;
   std::ranges::transform(value.list(), std::back_inserter(items), exact_text);
@@ -107,7 +107,7 @@ std::vector<TextRow> value_rows(const Value& result) {
 std::string introduction(const Value& result) {
   const Value& report = member(result, "reproduction");
   std::vector<std::string> settings;
-  std::string trials = "Exact.";
+  std::string trials = "No trials are run.";
   bool unfinished = false;
   for (const Value& cell : member(result, "cells").list()) {
     if (const Value* setting = cell.find("setting")) {

@@ -100,9 +100,10 @@ class Round {
       set_beside(cells[place], measure, values.list()[place], tolerance, comparisons);
     }
     const std::string closeness =
-        tolerance == 0 ? "is as published"
-                       : fmt::format("is within {:g}% of the published", 100 * tolerance);
-    add_claim(fmt::format("Our {}{} {}", measure, where.empty() ? "" : " with " + where, closeness),
+        tolerance == 0 ? "are as published"
+                       : fmt::format("are within {:g}% of the published", 100 * tolerance);
+    add_claim(fmt::format("Our values of {}{} {}", measure, where.empty() ? "" : " with " + where,
+                          closeness),
               fmt::format("{:g} * published <= {} <= {:g} * published", 1 - tolerance, measure,
                           1 + tolerance),
               comparisons);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "results/text.h"
 
@@ -51,6 +52,22 @@ std::string describe(const Comparison& comparison) {
   return text;
 }
 
+/// A case is all the comparisons about the same cells.
+std::string count_cases(const std::vector<Weighed>& all) {
+  std::map<std::string, Standing> cases;
+  for (const Weighed& one : all) {
+    Standing& worst = cases.try_emplace(one.comparison->where, one.standing).first->second;
+    worst = std::min(worst, one.standing);
+  }
+  const auto count = [&](Standing standing) {
+    return std::ranges::count(cases, standing, &decltype(cases)::value_type::second);
+  };
+  return cases.size() == 1
+             ? ""
+             : fmt::format("met in {} of {} cases, missed in {}; the weakest ",
+                           count(Standing::kHolds), cases.size(), count(Standing::kFails));
+}
+
 }  // namespace
 
 Judgement judge(const std::vector<Comparison>& comparisons) {
@@ -62,14 +79,8 @@ Judgement judge(const std::vector<Comparison>& comparisons) {
   const Weighed weakest = std::ranges::min(
       all, {}, [](const Weighed& one) { return std::pair(one.standing, one.strength); });
   const char* const verdicts[] = {"does not hold", "undecided", "holds"};
-  const std::string counts =
-      all.size() == 1
-          ? "needs "
-          : fmt::format("{} of {} comparisons hold, {} fail; the weakest needs ",
-                        std::ranges::count(all, Standing::kHolds, &Weighed::standing), all.size(),
-                        std::ranges::count(all, Standing::kFails, &Weighed::standing));
   return {verdicts[static_cast<std::size_t>(weakest.standing)],
-          counts + describe(*weakest.comparison)};
+          count_cases(all) + "needs " + describe(*weakest.comparison)};
 }
 
 }  // namespace muster
