@@ -18,14 +18,14 @@ Pairs places_of(std::span<const Spot> block) {
 }
 
 /// What the POIs gain when the rover counts `copies` times and not `fewer` times.
-Column difference(Appraisal appraisal, std::size_t copies, std::size_t fewer) {
+Column difference(Appraisal& appraisal, std::size_t copies, std::size_t fewer) {
   appraisal.copies = copies;
   appraisal.baseline_copies = fewer;
   return appraise(appraisal);
 }
 
 /// D++: the gain per copy of the fewest extra copies for which that is more than D, or else D.
-Column difference_plus(const Appraisal& appraisal) {
+Column difference_plus(Appraisal& appraisal) {
   const Column plain = difference(appraisal, 1, 0);
   Column rewards = plain;
   // With `coupling - 1` copies the rover needs nobody else, so more would only dilute the gain.
