@@ -11,10 +11,11 @@ class Claims : public Mind {
   void act(const Percept& percept, Reply reply) override {
     scout_.see(percept);
     for (const Message& message : percept.inbox) {
-      scout_.hear(message);
+      scout_.intelligence().hear(message);
     }
-    aim(reply.action, scout_.here(), scout_.pursue(scout_.best_aim()));
-    scout_.tell(reply.message);
+    const Aim next = scout_.stands_firm() ? scout_.claim().aim : scout_.choose();
+    aim(reply.action, scout_.here(), scout_.pursue(next));
+    scout_.intelligence().tell(reply.message);
   }
 
  private:

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "agent/fire/gossip.h"
 #include "agent/fire/policies.h"
 #include "agent/fire/walker.h"
 #include "model/mind.h"

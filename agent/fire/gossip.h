@@ -23,7 +23,7 @@ void put_some(std::string& message, const std::vector<Item>& items, std::size_t 
   for (const Item& item : items) {
     ranked.push_back(static_cast<std::uint64_t>(distance(item)) << 32 | ranked.size());
   }
-  const std::size_t near = quota / 2;
+  const std::size_t near = (quota + 1) / 2;
   std::ranges::nth_element(ranked, ranked.begin() + near);
   std::vector<std::uint32_t> places(ranked.begin(), ranked.begin() + near);
   for (std::size_t turn = 0; turn < quota - near; ++turn) {

@@ -2,12 +2,15 @@
 
 #include "agent/fire/policies.h"
 #include "coordinator/fire/dispatcher.h"
+#include "experiment/fire/scenery.h"
 #include "world/fire/domain.h"
 
 namespace muster {
 
 void add_fire_domain(Registry& registry) {
-  registry.add(fire::fire_domain());
+  DomainSpec domain = fire::fire_domain();
+  domain.scenery = fire::scenery;
+  registry.add(domain);
   registry.add(fire::same_fire_radio());
   registry.add(fire::decoupled_policy());
   registry.add(fire::collaborative_policy());

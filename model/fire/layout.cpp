@@ -66,7 +66,8 @@ void derive_count(Settings& settings) {
 Layout::Layout(const Settings& settings, const City& city)
     : fires(settings.count("fire.count")),
       intensities(whole_numbers(settings, "fire.intensities")),
-      fighters(whole_numbers(settings, "fire.fighters")) {
+      fighters(whole_numbers(settings, "fire.fighters")),
+      start_at_fires(settings.text("fire.start") == "fires") {
   if (settings.has("fire.positions")) {
     positions = listed_positions(settings, city);
   } else if (fires > city.sites().size()) {

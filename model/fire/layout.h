@@ -16,6 +16,7 @@ struct Layout {
   std::vector<Cell> positions;
   std::vector<int> intensities;
   std::vector<int> fighters;  ///< How many start at each fire, in slot order.
+  bool start_at_fires;        ///< Rather than on random streets, if `fighters` is empty.
 };
 
 /// Derives `fire.count` from the lists, and rejects lists that disagree.

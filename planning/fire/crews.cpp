@@ -105,7 +105,7 @@ class Search {
     }
     std::ranges::sort(arrivals_);
     gains.resize(crews_[task].span);
-    forecast_.gains(tasks_[task].belief, arrivals_, gains);
+    forecast_.gains(tasks_[task].belief, arrivals_, gains, tasks_[task].patience);
   }
 
   double gain_joining(Option option) {

@@ -12,6 +12,7 @@ namespace muster::fire {
 struct Task {
   Belief belief;
   std::vector<int> arrivals;  ///< Of the fighters who are not being assigned, ascending.
+  double patience = 1;        ///< Scales a fighter's gain once for each step of its delay.
 };
 
 /// A task that a fighter could start in `delay` steps.

@@ -51,8 +51,8 @@ void Forecast::look_back(const double* later, std::size_t crew, double* earlier)
   }
 }
 
-void Forecast::gains(const Belief& belief, std::span<const int> arrivals,
-                     std::span<double> gains) const {
+void Forecast::gains(const Belief& belief, std::span<const int> arrivals, std::span<double> gains,
+                     double patience) const {
   // For each step until the last arrival: the damage to come without and with the extra fighter.
   thread_local std::vector<double> table;
   const int last = arrivals.empty() ? 0 : arrivals.back();
@@ -86,7 +86,7 @@ void Forecast::gains(const Belief& belief, std::span<const int> arrivals,
       saved += chances[at] * (without(step)[at] - with(step)[at]);
     }
     gains[step] = discount * saved;
-    discount *= law_.discount();
+    discount *= law_.discount() * patience;
     advance(chances, crew);
   }
 }

@@ -24,8 +24,10 @@ class Forecast {
   /// Moves the belief on by one step.
   void advance(Belief& belief, std::size_t crew) const;
   /// Sets `gains[t]` to the discounted damage that one more fighter saves, if it starts fighting t
-  /// steps from now. `arrivals` holds those steps for the others, ascending.
-  void gains(const Belief& belief, std::span<const int> arrivals, std::span<double> gains) const;
+  /// steps from now. `arrivals` holds those steps for the others, ascending. `patience` is a
+  /// further discount on the steps before the fighter starts.
+  void gains(const Belief& belief, std::span<const int> arrivals, std::span<double> gains,
+             double patience = 1) const;
 
  private:
   const Change* changes(std::size_t crew) const {

@@ -71,8 +71,10 @@ class Navigator {
 
   /// The steps that the walk takes.
   int steps(Cell from, Cell goal) { return (field(from, goal).at(from) + speed_ - 1) / speed_; }
-  /// Where its first step ends.
-  Cell advance(Cell from, Cell goal) { return field(from, goal).advance(from, speed_); }
+  /// Where its first steps end.
+  Cell advance(Cell from, Cell goal, int steps = 1) {
+    return field(from, goal).advance(from, steps * speed_);
+  }
   /// Lets go of the fields that it has not used since the last call.
   void tidy();
 

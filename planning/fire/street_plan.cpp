@@ -5,13 +5,6 @@
 namespace muster::fire {
 namespace {
 
-/// The time of a fight, and of some walks between evenly spread fighters.
-double usual_horizon(const Physics& physics, std::size_t team) {
-  const double spacing =
-      std::sqrt(static_cast<double>(physics.city.area()) / static_cast<double>(team));
-  return 10 + 5 * spacing / physics.speed;
-}
-
 Law law_with_horizon(Settings settings, double horizon) {
   settings.set("fire.discount", 1 - 1 / horizon);
   return Law(settings);
@@ -23,8 +16,9 @@ StreetPlan::StreetPlan(const Settings& settings)
     : physics(settings),
       team(settings.count("agents")),
       roads(physics.city),
-      horizon(settings.has("fire.horizon") ? settings.number("fire.horizon")
-                                           : usual_horizon(physics, team)),
+      spacing(std::sqrt(static_cast<double>(physics.city.area()) / static_cast<double>(team)) /
+              physics.speed),
+      horizon(settings.has("fire.horizon") ? settings.number("fire.horizon") : 3 + 1.5 * spacing),
       forecast(law_with_horizon(settings, horizon), team) {}
 
 Key StreetPlan::horizon_key() {

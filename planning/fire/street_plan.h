@@ -17,6 +17,7 @@ struct StreetPlan {
   Physics physics;
   std::size_t team;
   Roads roads;
+  double spacing;     ///< Steps between neighbours, if the fighters were spread evenly.
   double horizon;     ///< In steps: about when someone else would come to a fire that is left.
   Forecast forecast;  ///< It discounts by the horizon, not by `fire.discount`.
 };

@@ -75,7 +75,12 @@ void FireWorld::place_fighters() {
   Random random(key_, purpose("fighter positions"));
   const std::vector<std::uint32_t>& streets = physics_.city.streets();
   while (fighters_.size() < stage_.fighters) {
-    fighters_.push_back({physics_.city.cell(streets[random.below(streets.size())])});
+    if (stage_.layout.start_at_fires) {
+      const auto fire = static_cast<int>(random.below(fires_.size()));
+      fighters_.push_back({stands_[fire], fire});
+    } else {
+      fighters_.push_back({physics_.city.cell(streets[random.below(streets.size())])});
+    }
   }
 }
 
