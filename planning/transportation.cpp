@@ -92,8 +92,8 @@ void Transportation::copy_costs(std::span<const std::int32_t> costs, std::size_t
   std::fill(column_sums + columns_, column_sums + width, Tableau::kRuledOut);
 }
 
-/// Fills the cheapest open cell, again and again. Each uses up its row or its column, and only the
-/// last uses up both.
+/// Fills the cheapest open cell, which uses up its row or its column, until one row is left to
+/// serve the remaining columns.
 void Transportation::start() {
   // The rule against cycling: each row gets a sliver more, and the last column takes them all. No
   // basic cell is then ever empty, so every pivot lowers the cost, even one that moves only
@@ -106,18 +106,23 @@ void Transportation::start() {
   row_list_.resize(rows_);
   std::iota(row_list_.begin(), row_list_.end(), 0);
   cells_.resize(names_.size() - 1);
-  std::span open(row_list_);
-  for (BasicCell& basic : cells_) {
+  BasicCell* basic = cells_.data();
+  for (std::span open(row_list_); open.size() > 1; ++basic) {
     const auto [row, column, unused] = cheapest_cell(open.first(std::min(block_, open.size())));
-    if (amounts_[row] <= amounts_[column]) {
-      basic = {row, column, amounts_[row]};
+    if (amounts_[row] < amounts_[column]) {
+      *basic = {row, column, amounts_[row]};
       std::swap(*std::ranges::find(open, row), open.back());
       open = open.first(open.size() - 1);
     } else {
-      basic = {column, row, amounts_[column]};
+      *basic = {column, row, amounts_[column]};
       potentials_[column] = Tableau::kRuledOut;
     }
-    amounts_[basic.parent] -= basic.flow;
+    amounts_[basic->parent] -= basic->flow;
+  }
+  for (std::int32_t column = rows_; column < rows_ + columns_; ++column) {
+    if (potentials_[column] != Tableau::kRuledOut) {
+      *basic++ = {column, row_list_[0], amounts_[column]};
+    }
   }
   potentials_[cells_.back().parent] = 0;
   for (std::size_t slot = cells_.size(); slot-- > 0;) {

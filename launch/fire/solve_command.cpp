@@ -7,6 +7,7 @@
 #include "experiment/fire/solve.h"
 #include "model/log.h"
 #include "model/names.h"
+#include "results/progress.h"
 
 namespace muster::fire {
 namespace {
@@ -39,8 +40,8 @@ void print_optimum(Value& result) {
              counted("states", "state"),
              result["sweeps"].integer() == 0
                  ? "loaded"
-                 : fmt::format("solved in {} and {:.3f} s", counted("sweeps", "sweep"),
-                               result["seconds"].number()));
+                 : fmt::format("solved in {} and {}", counted("sweeps", "sweep"),
+                               format_duration(result["seconds"].number())));
   for (const char* name : {"intensities", "positions", "fighters"}) {
     print_if_present(result, name);
   }

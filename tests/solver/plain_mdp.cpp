@@ -146,6 +146,7 @@ PlainMdp::Values PlainMdp::optimal_values() const {
 
 PlainMdp::Values PlainMdp::values_of(const fire::Allocator& policy) const {
   std::vector<std::size_t> chosen;
+  chosen.reserve(states_.size());
   for (const fire::Situation& state : states_) {
     chosen.push_back(number_of(policy(state)));
   }
