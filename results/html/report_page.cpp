@@ -95,6 +95,7 @@ std::string report_page(const std::string& folder) {
   } catch (const std::bad_variant_access&) {
     throw InputError(fmt::format("a summary.json in {} is damaged", folder));
   }
+  summary["results"] = Value();  // The experiments' own summaries hold it all.
   page.data["reproduction"] = std::move(summary);
   return page.html();
 }

@@ -53,6 +53,21 @@ function upTo(count) {
   return Array.from({ length: count }, (_, index) => index);
 }
 
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => string} nameOf
+ */
+function groupedBy(items, nameOf) {
+  /** @type {Map<string, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const name = nameOf(item);
+    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
+  }
+  return groups;
+}
+
 /** @param {string} text */
 function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

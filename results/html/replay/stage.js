@@ -3,12 +3,10 @@
  * @param {Float32Array} positions
  */
 function crowdsOf(positions) {
-  /** @type {Map<string, number[]>} */
-  const crowds = new Map();
-  for (const agent of upTo(positions.length / 2)) {
-    const place = `${positions[2 * agent]} ${positions[2 * agent + 1]}`;
-    if (!crowds.get(place)?.push(agent)) crowds.set(place, [agent]);
-  }
+  const crowds = groupedBy(
+    upTo(positions.length / 2),
+    (agent) => `${positions[2 * agent]} ${positions[2 * agent + 1]}`,
+  );
   return [...crowds.values()];
 }
 

@@ -53,11 +53,11 @@ function outageData(faults, end) {
 /**
  * @param {Experiment} experiment
  * @param {Panel} panel
- * @param {Cell[]} peers The cells of all the charts that share its scales.
- * @param {number} end The last tick to draw.
+ * @param {boolean} whole Whether to draw on after the curves have faded.
  * @returns {Chart}
  */
-function curveChart(experiment, { cells, title, legend, series, seriesOf }, peers, end) {
+function curveChart(experiment, { cells, title, legend, series, seriesOf, peers }, whole) {
+  const end = curveEnds(peers)[whole ? "whole" : "faded"];
   const points = cells.flatMap((cell) =>
     curvePoints(cell).map((point) => ({ ...point, series: seriesOf(cell) })),
   );
@@ -146,11 +146,7 @@ function curveBoard(experiment) {
     });
   return chartBoard(
     (redraw) => [...choice.pickers(redraw), ...(fades ? [rangePicker(redraw)] : [])],
-    () => {
-      const panels = choice.panels();
-      const peers = panels.flatMap((panel) => panel.cells);
-      const end = curveEnds(peers)[whole ? "whole" : "faded"];
-      return panels.map((panel) => curveChart(experiment, panel, peers, end));
-    },
+    () => choice.panels(),
+    (panel) => curveChart(experiment, panel, whole),
   );
 }

@@ -47,7 +47,7 @@ function countVerdicts(experiments, verdict) {
 async function showReproduction(summary, experiments) {
   setTitle("The papers, reproduced", [
     counted(experiments.length, "experiment"),
-    summary.quick ? "quick: a tenth of the published trials" : "at the published numbers of trials",
+    ...(summary.quick ? ["quick: a tenth of the trials"] : []),
   ]);
   const titles = experiments.map(({ name }, index) => name || summary.experiments[index]);
   const rows = experiments.map((experiment, index) => [
@@ -63,7 +63,7 @@ async function showReproduction(summary, experiments) {
     element(
       "p",
       { className: "faint" },
-      "Calibrated: Muster's model was fitted to these values, so they are no evidence.",
+      "Calibrated: the model was fitted to these values, so a match is no evidence.",
     ),
     table(["experiment", "source", ...VERDICTS], rows, 2),
   );

@@ -14,6 +14,19 @@ function measureOf({ cells, reproduction }, measure) {
 }
 
 /**
+ * Whether ascending values span a wide range, and a log scale spreads them more evenly.
+ * @param {number[]} values
+ */
+function suitsLogScale(values) {
+  /** @param {number[]} places */
+  const widestGap = (places) =>
+    places.slice(1).reduce((widest, place, index) => Math.max(widest, place - places[index]), 0) /
+    (places[places.length - 1] - places[0]);
+  const wide = values[0] > 0 && values[values.length - 1] >= 30 * values[0];
+  return wide && widestGap(values.map(Math.log)) < widestGap(values);
+}
+
+/**
  * A numeric key gets a true scale, with a tick at each value if there are few.
  * @param {Cell[]} cells
  * @param {string} key
@@ -36,7 +49,7 @@ function keyAxis(cells, key) {
     .sort((a, b) => a - b);
   const domain = [values[0], values[values.length - 1]];
   const plainLabels = { labels: { update: { text: { field: "value" } } } };
-  const type = domain[0] > 0 && domain[1] >= 100 * domain[0] ? "log" : "linear";
+  const type = suitsLogScale(values) ? "log" : "linear";
   return {
     scale: { name: "x", type, range: [18, CHART_SIZE.width - 18], domain, zero: false },
     axis: {
@@ -87,14 +100,12 @@ function meansMarks(joined) {
 /**
  * @param {Experiment} experiment
  * @param {Panel} panel
- * @param {Cell[]} peers The cells of all the charts that share its scales.
  * @param {{key: string, measure: string}} choice
  * @returns {Chart}
  */
 function meansChart(
   experiment,
-  { cells, title, legend, series, seriesOf },
-  peers,
+  { cells, title, legend, series, seriesOf, peers },
   { key, measure },
 ) {
   const fields = measureOf(experiment, measure);
@@ -193,9 +204,9 @@ function meansBoard(experiment) {
     });
     return [...(axes.length > 1 ? [keyPicker] : []), measurePicker, ...choice.pickers(redraw)];
   };
-  return chartBoard(pickers, () => {
-    const panels = choice.panels();
-    const peers = panels.flatMap((panel) => panel.cells);
-    return panels.map((panel) => meansChart(experiment, panel, peers, drawn));
-  });
+  return chartBoard(
+    pickers,
+    () => choice.panels(),
+    (panel) => meansChart(experiment, panel, drawn),
+  );
 }

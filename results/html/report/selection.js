@@ -2,14 +2,16 @@
  * The cells of one chart.
  * @typedef {object} Panel
  * @property {Cell[]} cells
+ * @property {Cell[]} peers The cells of all the charts that share its scales.
  * @property {string} title The keys that they share; may be empty.
  * @property {string} legend The keys that tell the series apart; empty if there is one series.
  * @property {string[]} series
  * @property {(cell: Cell) => string} seriesOf
  */
 
-const MOST_SERIES = 8;
-const MOST_PANELS = 4;
+const USUAL_SERIES = 8;
+const USUAL_CHARTS = 4;
+const MOST_CHARTS = 24;
 
 /**
  * @param {string} label
@@ -42,14 +44,16 @@ class CellChoice {
     );
     /** @type {Map<string, number>} For each axis, its place in the picker. */
     this.roles = new Map();
-    const apart = experiment.reproduction?.each;
+    const apart = experiment.reproduction?.each ?? "";
+    /** The key whose values are judged apart, and so share no scale. */
+    this.apart = apart;
     const rank = (/** @type {string} */ axis) =>
       Number(axis === apart) * 2 + Number(axis === experiment.compare);
     let [series, panels] = [1, 1];
     for (const axis of [...this.axes].sort((a, b) => rank(b) - rank(a))) {
       const count = levelsOf(this.cells, axis).length;
-      const fitsLines = axis !== apart && series * count <= MOST_SERIES;
-      if (panels * count <= MOST_PANELS && (series > 1 || !fitsLines)) {
+      const fitsLines = axis !== apart && series * count <= USUAL_SERIES;
+      if (panels * count <= USUAL_CHARTS && (series > 1 || !fitsLines)) {
         this.roles.set(axis, CellChoice.CHARTS);
         panels *= count;
       } else if (fitsLines) {
@@ -84,8 +88,15 @@ class CellChoice {
     /** @param {Cell} cell */
     const seriesOf = (cell) => coloured.map((axis) => valueText(cell.keys[axis])).join(", ");
     const series = [...new Set(cells.map(seriesOf))];
-    return [...new Set(cells.map((cell) => keysText(cell, shared)))].map((title) => ({
-      cells: cells.filter((cell) => keysText(cell, shared) === title),
+    const peers = groupedBy(cells, (cell) => valueText(cell.keys[this.apart] ?? ""));
+    /** @param {Cell[]} own */
+    const peersOf = (own) =>
+      coloured.includes(this.apart)
+        ? cells
+        : (peers.get(valueText(own[0].keys[this.apart] ?? "")) ?? own);
+    return [...groupedBy(cells, (cell) => keysText(cell, shared))].map(([title, own]) => ({
+      cells: own,
+      peers: peersOf(own),
       title,
       legend: coloured.join(", "),
       series,
@@ -97,9 +108,10 @@ class CellChoice {
 /**
  * Pickers above the charts that they control.
  * @param {(redraw: () => void) => Node[]} pickers
- * @param {() => Chart[]} charts
+ * @param {() => Panel[]} panels
+ * @param {(panel: Panel) => Chart} chart
  */
-function chartBoard(pickers, charts) {
+function chartBoard(pickers, panels, chart) {
   const controls = element("div", { className: "pickers" });
   const row = chartRow([]);
   const redraw = () => {
@@ -110,8 +122,10 @@ function chartBoard(pickers, charts) {
     [...controls.querySelectorAll("select")]
       .find((select) => hadFocus && select.ariaLabel === focus)
       ?.focus();
-    row.replaceChildren(...charts().map(figure));
-    if (!row.hasChildNodes()) row.append("The sweep excludes this combination.");
+    const all = panels();
+    row.replaceChildren(...all.slice(0, MOST_CHARTS).map(chart).map(figure));
+    if (all.length === 0) row.append("The sweep excludes this combination.");
+    if (all.length > MOST_CHARTS) row.append(`The first ${MOST_CHARTS} of ${all.length} charts.`);
   };
   redraw();
   return element("div", { className: "board" }, controls, row);

@@ -40,6 +40,7 @@ const CHART_STYLE = {
     labelFontSize: 12,
     labelLimit: 260,
     labelOverlap: true,
+    labelSeparation: 5,
     titleFont: CHART_FONT,
     titleFontSize: 13,
     titleFontWeight: "normal",
