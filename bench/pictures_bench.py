@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness import MUSTER, Timing, interleaved, print_table, timed
@@ -41,9 +42,16 @@ def sweeps() -> dict[str, list[str]]:
     return {"10 cells": cells(1), "100 cells": cells(10), "1,000 cells": cells(100)}
 
 
+def muster(*words: object) -> Timing:
+    """A direct child would count this script's memory, from before its exec, as its own peak."""
+    with tempfile.NamedTemporaryFile("r") as peak_kib:
+        timing = timed("/usr/bin/time", "--format=%M", "--output", peak_kib.name, MUSTER, *words)
+        return replace(timing, peak_mib=int(peak_kib.read()) / 1024)
+
+
 def run(words: Sequence[str], folder: Path, *options: str) -> Timing:
     shutil.rmtree(folder, ignore_errors=True)
-    return timed(MUSTER, "run", *words, *ONE_THREAD, "--out", folder, *options)
+    return muster("run", *words, *ONE_THREAD, "--out", folder, *options)
 
 
 def recording_row(words: Sequence[str], folder: Path) -> list[object]:
@@ -56,7 +64,7 @@ def recording_row(words: Sequence[str], folder: Path) -> list[object]:
     )
     peak_mib = run(words, folder, "--record", "1000").peak_mib
     size = sum(file.stat().st_size for file in (folder / "recordings").iterdir())
-    verify = timed(MUSTER, "replay", folder, "--verify")
+    verify = muster("replay", folder, "--verify")
     plain, recorded = seconds["plain"], seconds["recorded"]
     return [
         plain,
@@ -70,7 +78,7 @@ def recording_row(words: Sequence[str], folder: Path) -> list[object]:
 
 
 def page_row(browser: Browser, command: str, folder: Path) -> tuple[list[object], Page]:
-    making = timed(MUSTER, command, folder)
+    making = muster(command, folder)
     path = folder / f"{command}.html"
     page = browser.new_page(viewport={"width": 1280, "height": 800})
     start = time.perf_counter()
@@ -90,7 +98,7 @@ def replay_row(browser: Browser, folder: Path) -> list[object]:
 
 
 def report_row(browser: Browser, words: Sequence[str], folder: Path) -> list[object]:
-    timed(MUSTER, "sweep", *words, "trials=20", "--out", folder)
+    muster("sweep", *words, "trials=20", "--out", folder)
     row, page = page_row(browser, "report", folder)
     page.close()
     return row

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "model/digest.h"
 #include "model/error.h"
 #include "proto/convert_results.h"
 #include "proto/recording.pb.h"
@@ -129,14 +128,6 @@ Recording::Recording(const std::string& path) : fields_(std::make_unique<Fields>
     fields_->refuse(fmt::format("holds a damaged scenario: {}", error.what()));
   }
   coordinator_ = header.coordinator();
-  Digest digest;
-  digest.add_all(header.scenario().toml());
-  for (const auto& [key, entry] : settings_->entries()) {
-    if (entry.file) {
-      digest.add_all(*entry.file);
-    }
-  }
-  scenario_hash_ = digest.value();
 }
 
 Recording::~Recording() = default;

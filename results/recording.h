@@ -29,8 +29,6 @@ class Recording {
   /// Nothing if the file was cut short before the scenario's end. It has no ticks then.
   const std::optional<Settings>& settings() const { return settings_; }
   bool has_coordinator() const { return coordinator_; }
-  /// Covers the settings and their files.
-  std::uint64_t scenario_hash() const { return scenario_hash_; }
 
   /// Nothing after the last whole tick.
   std::optional<TickRecord> next();
@@ -41,7 +39,6 @@ class Recording {
   std::unique_ptr<Fields> fields_;
   std::optional<Settings> settings_;
   bool coordinator_ = false;
-  std::uint64_t scenario_hash_ = 0;
 };
 
 }  // namespace muster

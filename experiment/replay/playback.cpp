@@ -6,6 +6,7 @@
 
 #include "experiment/replay/mail_audit.h"
 #include "model/error.h"
+#include "results/snapshot.h"
 #include "world/simulation.h"
 
 namespace muster {
@@ -132,8 +133,9 @@ class Player {
 }  // namespace
 
 std::shared_ptr<const Scenario> RecordedScenarios::of(const Recording& recording) {
+  const Value::Table keys = essence(*recording.settings());
   const std::scoped_lock lock(mutex_);
-  if (!latest_ || latest_hash_ != recording.scenario_hash()) {
+  if (!latest_ || latest_essence_ != keys) {
     Settings settings = *recording.settings();
     settings.erase("load");
     try {
@@ -142,7 +144,7 @@ std::shared_ptr<const Scenario> RecordedScenarios::of(const Recording& recording
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", recording.path(), error.what()));
     }
-    latest_hash_ = recording.scenario_hash();
+    latest_essence_ = keys;
   }
   return latest_;
 }

@@ -19,13 +19,14 @@ class RecordedScenarios {
  public:
   explicit RecordedScenarios(const Registry& registry) : registry_(registry) {}
 
-  /// The recording must hold settings. Recordings of one run get the same scenario.
+  /// The recording must hold settings. Recordings of one run get the same scenario, even if a
+  /// resumed run found its files in another place.
   std::shared_ptr<const Scenario> of(const Recording& recording);
 
  private:
   const Registry& registry_;
   std::mutex mutex_;
-  std::uint64_t latest_hash_ = 0;
+  Value::Table latest_essence_;
   std::shared_ptr<const Scenario> latest_;
 };
 

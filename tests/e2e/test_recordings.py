@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas
 import pytest
+from processes import eventually
 
 # Written by the first release. Never make it again: every later release must open it.
 FORMAT_1 = Path(__file__).parent / "data" / "toy-format-1.pb.zst"
@@ -34,6 +35,33 @@ def test_processes_record_what_the_in_process_mode_does(toy_muster, tmp_path):
         toy_muster("replay", mode, "--verify")
         plain.append(unpacked(tmp_path / mode / "recordings/trial-1.pb.zst"))
     assert plain[0] == plain[1]
+
+
+def has_ticks(program, recording):
+    words = program.command("replay", recording, "--verify")
+    return subprocess.run(words, capture_output=True).returncode == 0
+
+
+def test_a_retried_trial_is_recorded_from_its_start(toy_muster, tmp_path):
+    words = ["run", "toy.toml", "toy.ticks=100", "toy.ragged=false", "trials=2", "--record", 2]
+    toy_muster(*words, "--out", "calm", *IN_PROCESS)
+    running = toy_muster.start(*words, "--out", "shaken", "--pace", 50, "--json")
+    recording = tmp_path / "shaken/recordings/trial-0.pb.zst"
+    eventually(recording.exists)
+    running.worker("ant_1").kill()
+    assert running.finish()["retries"] == 1
+    assert unpacked(recording) == unpacked(tmp_path / "calm/recordings/trial-0.pb.zst")
+
+
+def test_a_killed_run_opens_and_then_resumes(toy_muster, tmp_path):
+    words = ["run", "toy.toml", "toy.ticks=9000", "trials=2", "--record", 2, "--out", "run"]
+    running = toy_muster.start(*words, "--pace", 50, *IN_PROCESS)
+    eventually(lambda: has_ticks(toy_muster, tmp_path / "run"))
+    running.close()
+    assert len(toy_muster.json("replay", "run", "--verify")["cut_short"]) == 2
+    toy_muster(*words, "--resume", *IN_PROCESS)
+    summary = toy_muster.json("replay", "run", "--verify")
+    assert (summary["rows"], summary["cut_short"]) == (2, [])
 
 
 def test_hundreds_of_trials_at_once_need_few_open_files(toy_muster):

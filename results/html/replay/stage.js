@@ -70,7 +70,7 @@ class Stage {
     const whole = drawLinks(scene, links);
     const absences = this.film.absences(frame.tick);
     this.spots.forEach((spot, agent) => {
-      pen.globalAlpha = selected === null || agent === selected || audible.has(agent) ? 1 : 0.5;
+      pen.globalAlpha = selected === null || agent === selected || audible.has(agent) ? 1 : 0.55;
       if (camera.shows(spot, radius))
         this.drawAgent(scene, agent, absences[agent] !== ABSENCE.none);
     });
@@ -130,6 +130,7 @@ class Stage {
       traceLine(pen, { x: x - radius, y: y + radius }, { x: x + radius, y: y - radius });
       strokePath(pen, COLOURS.black, 2);
     } else if (radius >= 8) {
+      pen.globalAlpha = 1;
       drawLabel(pen, `${agent}`, spots[agent], agent < 100 ? 1.1 * radius : 0.8 * radius, "white");
     }
   }

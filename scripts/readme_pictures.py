@@ -1,0 +1,42 @@
+"""Makes docs/images/report.png and replay.png from a run in which the coordinator is killed."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+IMAGES = ROOT / "docs/images"
+
+
+def muster(*words: str | Path) -> None:
+    subprocess.run([ROOT / "build/muster", *words], check=True, stdout=subprocess.DEVNULL)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        run = Path(scratch) / "outage"
+        words = ["name=Fighters lose their dispatcher", "radio.loss=0.1", "--mode", "in-process"]
+        muster("run", "fire-outage", *words, "--out", run, "--record", "1")
+        muster("report", run)
+        muster("replay", run)
+        browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+        page = browser.new_page(viewport={"width": 1200, "height": 730})
+
+        page.goto((run / "report.html").as_uri())
+        page.wait_for_selector("body[data-ready]")
+        page.screenshot(
+            path=IMAGES / "report.png", clip={"x": 0, "y": 0, "width": 1200, "height": 612}
+        )
+
+        page.goto((run / "replay.html").as_uri())
+        page.wait_for_selector("body[data-trial]")
+        page.fill("#scrubber", "9")
+        page.select_option("#agent", "1")
+        page.click("h1")
+        page.screenshot(path=IMAGES / "replay.png")
+
+
+if __name__ == "__main__":
+    main()
