@@ -28,6 +28,11 @@ bool is_free_form(const std::string& key) {
 }
 
 const DomainSpec& choose_domain(const Registry& registry, Settings& settings) {
+  // First of all, because a later format would show as unknown keys.
+  if (settings.has("version") && settings.at("version").is_number() &&
+      settings.number("version") > 1) {
+    settings.reject("version", "this Muster reads format version 1");
+  }
   if (!settings.has("domain")) {
     settings.reject("domain", "every scenario needs this key; `muster list` shows the domains");
   }

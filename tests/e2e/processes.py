@@ -3,6 +3,7 @@
 import contextlib
 import json
 import subprocess
+import threading
 import time
 
 import psutil
@@ -32,6 +33,7 @@ class Running:
             command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
         )
         self.log = ""
+        self.reader = None
 
     def expect(self, text):
         """Reads up to the next line that holds the text, and returns that line."""
@@ -41,8 +43,18 @@ class Running:
                 return line
         raise AssertionError(f"no line with {text!r} in:\n{self.log}")
 
-    def finish(self, code=0):
+    def read_log_in_background(self):
+        """For a run that says more than a pipe holds."""
+        self.reader = threading.Thread(target=self.read_log)
+        self.reader.start()
+
+    def read_log(self):
         self.log += self.process.stderr.read()
+
+    def finish(self, code=0):
+        if self.reader:
+            self.reader.join()
+        self.read_log()
         output = self.process.stdout.read()
         assert self.process.wait() == code, self.log
         return json.loads(output) if output.startswith("{") else output

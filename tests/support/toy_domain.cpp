@@ -1,5 +1,7 @@
 #include "tests/support/toy_domain.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cmath>
 #include <csignal>
@@ -111,11 +113,30 @@ class Wanderer : public Mind {
   float mood_;
 };
 
+/// Kills the first process that reaches toy.crash_at, where -1 is the handshake.
+class CrashPlan {
+ public:
+  explicit CrashPlan(const Settings& settings) : tick_(settings.integer("toy.crash_at")), marker_(settings.text("toy.crash_once")) {
+    reach(-1);
+  }
+
+  void reach(std::int64_t tick) const {
+    if (tick == tick_ && mkdir(marker_.c_str(), S_IRWXU) == 0) {
+      std::raise(SIGKILL);
+    }
+  }
+
+ private:
+  std::int64_t tick_;
+  std::string marker_;
+};
+
 class Herder : public Mind {
  public:
-  Herder(const Settings& /*settings*/, const Identity& /*who*/) {}
+  Herder(const CrashPlan& crash, const Identity& /*who*/) : crash_(crash) {}
 
   void act(const Percept& percept, Reply reply) override {
+    crash_.reach(percept.tick);
     patience_ += 0.01F;
     for (std::size_t agent = 0; agent < reply.action.size(); ++agent) {
       const float offset = percept.observation.back() - percept.observation[agent];
@@ -124,6 +145,7 @@ class Herder : public Mind {
   }
 
  private:
+  const CrashPlan& crash_;
   float patience_ = 0;
 };
 
@@ -163,7 +185,8 @@ void add_toy_domain(Registry& registry) {
       .build = build_minds<Wanderer>,
       .fingerprint = [](const Settings&) { return "one mood"; }});
   registry.add(
-      PolicySpec{.domain = "toy", .name = "herd", .central = true, .build = build_minds<Herder>});
+      PolicySpec{.domain = "toy", .name = "herd", .keys = {{.name = "toy.crash_at", .kind = Kind::kInteger, .preset = -2, .shared = true},
+ {.name = "toy.crash_once", .kind = Kind::kText, .preset = "", .shared = true}}, .central = true, .build = build_minds<Herder, CrashPlan>});
 }
 
 }  // namespace muster::test

@@ -1,0 +1,90 @@
+#include <gmock/gmock.h>
+
+#include "model/error.h"
+#include "model/scenario_file.h"
+#include "tests/support/scenarios.h"
+
+namespace muster::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Scenario, NamesWhatIsWrong) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"radio.los=0.1", "unknown key; did you mean radio.loss?"},
+      {"loss=0.1", "did you mean radio.loss?"},
+      {"agents=0", "agents = 0: must be from 1 to 100000"},
+      {"agents=100001", "must be from 1 to 100000"},
+      {"agents=2.5", "must be a whole number"},
+      {"radio.loss=1.5", "radio.loss = 1.5: must be from 0 to 1"},
+      {"radio.loss=nan", "radio.loss = nan: must be a finite number"},
+      {"radio.loss=0,5", "must be a finite number"},
+      {"radio.max_bytes=65537", "must be from 0 to 65536"},
+      {"radio.burst=0.5", "already come in runs of 1"},
+      {"radio.model=same-fire", "unknown radio model"},
+      {"policy=wonder", "did you mean \"wander\"?"},
+      {"load=missing.policy", "cannot read missing.policy"},
+      {"version=2", "this Muster reads format version 1"},
+      {"agents", "is not key=value"},
+      {"faults=[{kill=\"coordinator\", at=1}]", "no coordinator"},
+      {"faults=[{kill=\"ant_4\", at=1}]", "ant_0 to ant_3"},
+      {"faults=[{kill=1, at=5, back=5}]", "later than"},
+      {"faults=[{kill=1, at=5, bak=7}]", "did you mean \"back\"?"},
+      {"faults=[{cut=[[0], [0]], at=5}]", "twice"},
+      {"team=[{agents=5, policy=\"wander\"}]", "more than agents = 4"},
+      {"team=[{agents=1, policy=\"herd\"}]", "central"},
+  };
+  for (const auto& [word, message] : cases) {
+    EXPECT_THAT(refusal_of("toy", {word}), HasSubstr(message)) << word;
+  }
+}
+
+TEST(Scenario, NamesTheFileAndTheLine) {
+  const auto load = [](const char* toml) {
+    return [toml] { Scenario(registry(), parse_scenario(toml, "my.toml")); };
+  };
+  EXPECT_THAT(load("domain = 'toy'\n\n[radio]\nrnage = 3\n"),
+              testing::ThrowsMessage<InputError>(HasSubstr("my.toml:4: radio.rnage = 3")));
+  EXPECT_THAT(load("domain = 'toy'\nagents 3\n"),
+              testing::ThrowsMessage<InputError>(HasSubstr("my.toml:2: not valid TOML")));
+}
+
+TEST(Scenario, ForgivesLetterCaseAndNumberType) {
+  const Scenario scenario = scenario_of(
+      "toy", {"domain=TOY", "policy=Herd", "radio.model=RADIUS", "radio.range=4", "agents=3.0"});
+  EXPECT_EQ(scenario.settings.to_toml(),
+            scenario_of("toy", {"policy=herd", "radio.model=radius", "radio.range=4.0", "agents=3"})
+                .settings.to_toml());
+}
+
+TEST(Scenario, OverridesReachIntoLists) {
+  const Scenario scenario = scenario_of("toy", {"faults=[{kill=1, at=2}]", "faults.0.back=9"});
+  EXPECT_TRUE(scenario.faults.dead(1, 8));
+  EXPECT_FALSE(scenario.faults.dead(1, 9));
+  EXPECT_THAT(refusal_of("toy", {"faults=[]", "faults.0.back=9"}), HasSubstr("has no item"));
+}
+
+TEST(Scenario, EveryBuiltinResolvesToAFixedPoint) {
+  for (const std::string& name : builtin_scenarios()) {
+    if (name.find('/') != std::string::npos) {
+      continue;  // The papers' experiments are whole only with their sweeps.
+    }
+    const std::string resolved =
+        scenario_of(name, {"name=a \"b\"\n\\ é", "params.x y=[1e-7]"}).settings.to_toml();
+    EXPECT_EQ(Scenario(registry(), parse_scenario(resolved, name)).settings.to_toml(), resolved);
+  }
+}
+
+TEST(SavedPolicy, RefusesDamageAnywhere) {
+  const std::string bytes = encode({"toy", "wander", "one mood", {"abcd", ""}});
+  EXPECT_THAT(decode_saved_policy(bytes).minds, testing::ElementsAre("abcd", ""));
+  for (std::size_t place = 0; place < bytes.size(); ++place) {
+    std::string damaged = bytes;
+    damaged[place] ^= 2;
+    EXPECT_THROW(decode_saved_policy(damaged), InputError) << place;
+    EXPECT_THROW(decode_saved_policy(bytes.substr(0, place)), InputError) << place;
+  }
+}
+
+}  // namespace
+}  // namespace muster::test

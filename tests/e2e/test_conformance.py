@@ -1,0 +1,83 @@
+"""What every policy of every domain must pass. New ones join by being in the registry."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from conftest import BUILD
+
+SMALL = {
+    "rover": ("rover", "agents=5", "rover.steps=90", "trials=5"),
+    "fire": ("fire", "agents=4", "fire.count=3", "trials=5"),
+    "toy": ("toy.toml",),
+}
+
+
+def registered_policies():
+    listing = subprocess.check_output([BUILD / "tests/toy_muster", "list"], text=True)
+    for domain, block in re.findall(r"Policies of the domain (\w+).*\n((?:  .*\n)+)", listing):
+        for line in block.splitlines():
+            yield pytest.param(domain, line.split()[0], "(coordinator)" in line, id=line.split()[0])
+
+
+POLICIES = list(registered_policies())
+
+
+def outcome(program, *words, **options):
+    summary = program.json("run", *words, **options)
+    return {name: summary[name] for name in ("digest", "mean", "ci95", "messages", "agent_steps")}
+
+
+@pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
+def test_a_result_depends_on_scenario_and_seed_alone(toy_muster, domain, policy, central):
+    words = (*SMALL[domain], f"policy={policy}")
+    in_process = (*words, "--mode", "in-process")
+    expected = outcome(toy_muster, *in_process, "--lanes", 1, "--threads", 1)
+    assert outcome(toy_muster, *in_process, "--lanes", 2, "--threads", 3) == expected
+    assert outcome(toy_muster, *words) == expected
+    assert outcome(toy_muster, *words, "--lanes", 3) == expected
+    older_libm = os.environ | {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2"}
+    assert outcome(toy_muster, *in_process, env=older_libm)["digest"] == expected["digest"]
+    assert outcome(toy_muster, *in_process, "seed=2")["digest"] != expected["digest"]
+
+
+@pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
+def test_planned_faults_are_the_same_in_both_modes(toy_muster, domain, policy, central):
+    faults = "{kill=1, at=1, back=4}, {kill=2, at=6}, {cut=[[0, 3]], at=2, back=9}"
+    if central:
+        faults += ', {kill="coordinator", at=2, back=5}'
+    words = (*SMALL[domain], f"policy={policy}", "radio.loss=0.2", "radio.delay=1")
+    faulty = (*words, f"faults=[{faults}]")
+    expected = outcome(toy_muster, *faulty, "--mode", "in-process")
+    assert outcome(toy_muster, *faulty, "--lanes", 3) == expected
+    assert outcome(toy_muster, *words, "--mode", "in-process")["digest"] != expected["digest"]
+
+
+def test_the_suite_covers_all_three_domains():
+    assert {policy.values[0] for policy in POLICIES} == set(SMALL)
+
+
+def test_a_mixed_team_is_the_same_in_both_modes(toy_muster):
+    words = ("toy.toml", "policy=herd")
+    mixed = (*words, 'team=[{agents=2, policy="wander"}]')
+    expected = outcome(toy_muster, *mixed, "--mode", "in-process")
+    assert outcome(toy_muster, *mixed) == expected
+    assert outcome(toy_muster, *words)["digest"] != expected["digest"]
+
+
+def test_saved_minds_are_the_same_in_both_modes(toy_muster, tmp_path):
+    for mode in ("processes", "in-process"):
+        toy_muster("run", "toy.toml", "--mode", mode, "--save", mode, "faults=[{kill=2, at=3}]")
+    assert (tmp_path / "processes").read_bytes() == (tmp_path / "in-process").read_bytes()
+    loaded = ("toy.toml", "load=processes", "agents=7")
+    expected = outcome(toy_muster, *loaded, "--mode", "in-process")
+    assert outcome(toy_muster, *loaded) == expected
+    assert outcome(toy_muster, "toy.toml", "agents=7")["digest"] != expected["digest"]
+
+
+def test_a_tick_may_span_several_frames(toy_muster):
+    words = ("toy.toml", "agents=2", "toy.ticks=2", "toy.ragged=false", "toy.padding=65000")
+    words += ("trials=1100",)  # 68 MiB of messages each way.
+    expected = outcome(toy_muster, *words, "--mode", "in-process")
+    assert outcome(toy_muster, *words, "--lanes", 1100) == expected

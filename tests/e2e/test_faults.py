@@ -1,0 +1,146 @@
+"""Real processes, killed and stopped with real signals."""
+
+import csv
+import os
+import random
+import sys
+
+import psutil
+import pytest
+from processes import eventually, is_gone
+
+# Tick 1 kills an agent for good, as planned, which tells the test that the run is under way.
+CUE = "faults=[{kill=3, at=1}]"
+HERD = ("toy.toml", "policy=herd", "toy.ragged=false")
+
+
+def calm_digest(program, *words):
+    return program.json("run", *words, "--mode", "in-process")["digest"]
+
+
+def start_and_freeze(program, *words):
+    """A run that is past its first tick and cannot end, because ant_0 is stopped."""
+    run = program.start("run", *words, "--json", "--pace", 100)
+    run.expect("killing ant_3")
+    frozen = run.worker("ant_0")
+    frozen.suspend()
+    return run, frozen
+
+
+@pytest.mark.parametrize("at", [0, 10, 19])
+@pytest.mark.parametrize("back", ["", ", back=20"])
+def test_the_coordinator_is_killed_as_planned(toy_muster, at, back):
+    words = (*HERD, f'faults=[{{kill="coordinator", at={at}{back}}}]')
+    assert toy_muster.json("run", *words, "--lanes", 4)["digest"] == calm_digest(toy_muster, *words)
+    assert calm_digest(toy_muster, *words) != calm_digest(toy_muster, *HERD)
+
+
+def test_a_planned_kill_is_a_real_one(muster):
+    words = ("fire", "trials=4", 'faults=[{kill="coordinator", at=5, back=15}]')
+    run = muster.start("run", *words, "--pace", 15, "--json")
+    first = run.worker("coordinator")
+    run.expect("restarting coordinator at tick 15")
+    assert is_gone(first)
+    assert run.worker("coordinator").pid != first.pid
+    assert run.finish()["digest"] == calm_digest(muster, *words)
+
+
+@pytest.mark.parametrize(
+    "victim",
+    [("--worker", "ant_1"), ("--worker", "coordinator"), ("world",), ("agent", "--launched")],
+    ids=" ".join,
+)
+def test_an_unplanned_kill_changes_nothing(toy_muster, victim):
+    words = (*HERD, CUE, "toy.ticks=100")
+    run, frozen = start_and_freeze(toy_muster, *words)
+    run.find(*victim).kill()
+    run.expect("starting it again")
+    if not is_gone(frozen):
+        frozen.resume()
+    summary = run.finish()
+    assert summary["digest"] == calm_digest(toy_muster, *words)
+    assert summary["retries"] == 1
+
+
+@pytest.mark.parametrize("tick", [-1, 0, 10, 19], ids=["handshake", "first", "middle", "last"])
+def test_the_coordinator_crashes_once(toy_muster, tmp_path, tick):
+    crash = (f"toy.crash_at={tick}", f"toy.crash_once={tmp_path / 'crashed'}")
+    done = toy_muster("run", *HERD, *crash, "--json")
+    assert "coordinator died of signal 9" in done.stderr
+    assert calm_digest(toy_muster, *HERD) in done.stdout
+
+
+def test_a_stopped_process_is_named_and_waited_for(toy_muster):
+    words = (*HERD, CUE, "toy.ticks=100", "rejoin_s=0")
+    run, frozen = start_and_freeze(toy_muster, *words)
+    assert f"ant_0 (process {frozen.pid} on" in run.expect("is stopped")
+    frozen.resume()
+    summary = run.finish()
+    assert (summary["digest"], summary["retries"]) == (calm_digest(toy_muster, *words), 0)
+
+
+def test_continue_goes_on_without_an_agent_and_the_run_replays(toy_muster, tmp_path):
+    words = (*HERD, CUE, "toy.ticks=200", "on_fault=continue", "deadline_ms=300")
+    run, frozen = start_and_freeze(toy_muster, *words, "--out", "out", "--record", 2)
+    run.expect("missed the deadline")
+    frozen.resume()
+    run.expect("ant_0 is back")
+    run.worker("coordinator").kill()
+    run.expect("going on without it")
+    assert run.finish(code=3)["degraded"] == 6
+    with (tmp_path / "out/trials.csv").open() as rows:
+        assert {row["status"] for row in csv.DictReader(rows)} == {"degraded"}
+    toy_muster("replay", "out", "--verify")
+
+
+ROGUE = """
+import os, sys, zmq
+socket = zmq.Context().socket(zmq.DEALER)
+socket.connect(os.environ["MUSTER_ENDPOINT"])
+# ToWorld{protocol: 1, ticket, hello: {}}
+socket.send(b"\\x08\\x01\\x11" + int(os.environ["MUSTER_TICKET"]).to_bytes(8, "little") + b"\\x1a\\x00")
+socket.recv()
+socket.send(bytes(int(sys.argv[1])))
+while True:
+    socket.recv()
+"""
+
+
+@pytest.mark.parametrize(("size", "message"), [(9, "not a ToWorld"), (2**26 + 1, "64 MiB")])
+def test_rubbish_from_an_agent_is_named(toy_muster, tmp_path, size, message):
+    (tmp_path / "rogue.py").write_text(ROGUE)
+    team = f'team=[{{agents=1, command=["{sys.executable}", "rogue.py", "{size}"]}}]'
+    error = toy_muster("run", "toy.toml", team, code=1).stderr.splitlines()[-1]
+    assert "ant_0" in error and message in error
+
+
+@pytest.mark.timeout(0)
+def test_soak(toy_muster, tmp_path):
+    """Kills processes at random. `./dev soak` raises MUSTER_KILLS to 1,000."""
+    kills = int(os.environ.get("MUSTER_KILLS", 20))
+    chooser = random.Random(1)
+    words = (*HERD, f"trials={12 * kills}")
+    run = toy_muster.start("run", *words, "--json", "--lanes", 2, "--out", "out", "--pace", 2000)
+    table = tmp_path / "out/trials.csv"
+    seen = set()
+
+    def rows():
+        assert run.process.poll() is None, run.finish()
+        return table.read_text().count("\n") if table.exists() else 0
+
+    run.read_log_in_background()
+    while kills > 0:
+        # A finished batch between kills keeps them from being three in a row.
+        before = rows()
+        eventually(lambda before=before: rows() > before + 1)
+        processes = [process for process in run.descendants() if not is_gone(process)]
+        seen.update(processes)
+        try:
+            chooser.choice(processes).kill()
+            kills -= 1
+        except psutil.NoSuchProcess:
+            pass
+    summary = run.finish()
+    assert summary["digest"] == calm_digest(toy_muster, *words)
+    assert summary["retries"] > 0
+    assert all(map(is_gone, seen))

@@ -1,0 +1,146 @@
+"""Three machines as network namespaces, with a real sshd on two of them."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from processes import eventually, is_gone
+
+ADDRESSES = {"hub": "10.77.0.1", "a": "10.77.0.2", "b": "10.77.0.3"}
+CUT = """table inet cut {
+  chain in { type filter hook input priority 0; policy drop; }
+  chain out { type filter hook output priority 0; policy drop; }
+}"""
+SCENARIO = ("fire", "policy=claims", "agents=6", "trials=6", "faults=[{kill=0, at=1, back=3}]")
+
+
+class Network:
+    def __init__(self, folder):
+        self.folder = folder
+        self.options = ("--hosts", "a,b", "--ssh-config", folder / "ssh_config")
+        self.options += ("--advertise", ADDRESSES["hub"])
+
+    def name(self, host):
+        return f"muster-{os.getpid()}-{host}"
+
+    def on(self, host):
+        return ("ip", "netns", "exec", self.name(host))
+
+    def run(self, host, *command, **options):
+        return subprocess.run([*self.on(host), *command], check=True, text=True, **options)
+
+    def wire(self, stack):
+        for host in ADDRESSES:
+            subprocess.run(["ip", "netns", "add", self.name(host)], check=True)
+            stack.callback(subprocess.run, ["ip", "netns", "delete", self.name(host)])
+        steps = ["link add eth type bridge"]
+        for host in "ab":
+            steps += [f"link add to-{host} type veth peer name eth netns {self.name(host)}"]
+            steps += [f"link set to-{host} master eth up"]
+        self.run("hub", "ip", "-batch", "-", input="\n".join(steps))
+        for host, address in ADDRESSES.items():
+            steps = [f"address add {address}/24 dev eth", "link set eth up", "link set lo up"]
+            self.run(host, "ip", "-batch", "-", input="\n".join(steps))
+
+    def start_sshd(self, stack):
+        for key in ("host_key", "user_key"):
+            subprocess.run(["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", self.folder / key])
+        (self.folder / "ssh_config").write_text(
+            "".join(f"Host {host}\n HostName {ADDRESSES[host]}\n" for host in "ab")
+            + f"Host *\n IdentityFile {self.folder}/user_key\n LogLevel ERROR\n"
+            + f" UserKnownHostsFile {self.folder}/known_hosts\n StrictHostKeyChecking accept-new\n"
+        )
+        Path("/run/sshd").mkdir(exist_ok=True)
+        settings = [f"AuthorizedKeysFile={self.folder}/user_key.pub", "StrictModes=no", "PidFile=none"]
+        sshd = ["/usr/sbin/sshd", "-D", "-f", "/dev/null", "-h", self.folder / "host_key"]
+        for host in "ab":
+            daemon = subprocess.Popen([*self.on(host), *sshd, *(f"-o{one}" for one in settings)])
+            stack.callback(daemon.wait)
+            stack.callback(daemon.terminate)
+            eventually(lambda host=host: self.run(host, "ss", "-Hlt", capture_output=True).stdout)
+
+    def pids(self, host):
+        return set(subprocess.check_output(["ip", "netns", "pids", self.name(host)]).split())
+
+    @contextlib.contextmanager
+    def cut_off(self, host):
+        self.run(host, "nft", "-f", "-", input=CUT)
+        try:
+            yield
+        finally:
+            self.run(host, "nft", "delete", "table", "inet", "cut")
+
+
+@pytest.fixture(scope="module")
+def network(tmp_path_factory):
+    tools = all(map(shutil.which, ("ip", "nft", "sshd", "ssh")))
+    if not tools or subprocess.run(["unshare", "--net", "true"]).returncode != 0:
+        pytest.skip("network namespaces need root, and iproute2, nftables and openssh")
+    with contextlib.ExitStack() as stack:
+        network = Network(tmp_path_factory.mktemp("hosts"))
+        network.wire(stack)
+        network.start_sshd(stack)
+        yield network
+
+
+@pytest.fixture
+def run_on_hosts(muster, network):
+    """Starts `muster run` on the hub. Afterwards only the sshd may be left on each host."""
+
+    def start(*words):
+        return muster.start("run", *words, *network.options, "--json", prefix=network.on("hub"))
+
+    yield start
+    eventually(lambda: all(len(network.pids(host)) == 1 for host in "ab"))
+
+
+def local_digest(muster, *words):
+    return muster.json("run", *words, "--mode", "in-process")["digest"]
+
+
+def test_a_host_is_cut_off_and_let_back_in(muster, network, run_on_hosts):
+    run = run_on_hosts(*SCENARIO, "--pace", 20)
+    run.expect("restarting")
+    assert all(len(network.pids(host)) >= 5 for host in "ab")
+    with network.cut_off("b"):
+        run.expect("its host b fell silent")
+    assert run.finish()["digest"] == local_digest(muster, *SCENARIO)
+
+
+def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run_on_hosts):
+    words = (*SCENARIO, "rejoin_s=2", "--out", "out", "--lanes", 2)
+    run = run_on_hosts(*words, "--pace", 20)
+    run.expect("restarting")
+    with network.cut_off("a"):
+        run.finish(code=1)
+    assert "gave up on" in run.log and "its host a fell silent" in run.log
+    assert run_on_hosts(*words, "--resume").finish()["digest"] == local_digest(muster, *SCENARIO)
+
+
+def test_remote_processes_need_no_files(muster, tmp_path, run_on_hosts):
+    rows = ["." * 9 if row % 4 == 0 else ".@@@.@@@." for row in range(9)]
+    (tmp_path / "town.map").write_text("type octile\nheight 9\nwidth 9\nmap\n" + "\n".join(rows))
+    program = tmp_path / "it's a muster; $(false)"
+    program.symlink_to(muster.path)
+    words = ("fire", "policy=dispatcher", "fire.map=town.map", "agents=3", "trials=4")
+    run = run_on_hosts(*words, "--coordinator-host", "a", "--remote-program", program)
+    assert run.finish()["digest"] == local_digest(muster, *words)
+
+
+def test_versions_are_checked_first(tmp_path, run_on_hosts):
+    (tmp_path / "old").write_text("#!/bin/sh\necho muster 0.0.1\n")
+    (tmp_path / "old").chmod(0o700)
+    run = run_on_hosts(*SCENARIO, "--remote-program", tmp_path / "old")
+    run.finish(code=1)
+    assert 'runs "muster 0.0.1"' in run.log
+
+
+def test_nothing_remote_outlives_a_killed_launcher(run_on_hosts):
+    run = run_on_hosts(*SCENARIO, "--pace", 5)
+    run.expect("killing")
+    processes = run.descendants()
+    run.process.kill()
+    assert eventually(lambda: all(map(is_gone, processes)))
