@@ -38,10 +38,10 @@ void refuse_to_steal(const std::string& path) {
 }  // namespace
 
 WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
-                           std::function<void(const std::string&)> log)
+                           Logger log)
     : loop_(loop),
       keys_(std::move(keys)),
-      log_(std::move(log)),
+      complain_(without_repeats(std::move(log))),
       socket_(context_, zmq::socket_type::router) {
   socket_.set(zmq::sockopt::linger, kLingerMs);
   socket_.set(zmq::sockopt::backlog, static_cast<int>(2 * limits::kAgentProcesses));
@@ -138,7 +138,7 @@ void WorldChannel::answer_handshakes() {
                              : key.data() == keys_.coordinator ? "coordinator"
                                                                : "";
     if (user.empty()) {
-      complain(fmt::format("refused {}: its key is not one of this world's",
+      complain_(fmt::format("refused {}: its key is not one of this world's",
                            frames_[kAddress].to_string_view()));
     }
     for (const std::string& part : std::initializer_list<std::string>{
@@ -148,14 +148,7 @@ void WorldChannel::answer_handshakes() {
     gatekeeper_.send(zmq::message_t(), zmq::send_flags::none);
   }
   while (monitor_->next()) {
-    complain("refused a peer that has no key, or the key of another world");
-  }
-}
-
-void WorldChannel::complain(const std::string& text) {
-  if (loop_.now() >= next_complaint_) {
-    next_complaint_ = loop_.now() + 1;
-    log_(text);
+    complain_("refused a peer that has no key, or the key of another world");
   }
 }
 

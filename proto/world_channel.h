@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "model/log.h"
 #include "proto/endpoint.h"
 #include "proto/envelope.h"
 #include "proto/event_loop.h"
@@ -18,7 +18,7 @@ class WorldChannel {
  public:
   /// Throws InputError if it cannot listen there. `loop` must outlive it.
   WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
-               std::function<void(const std::string&)> log);
+               Logger log);
   ~WorldChannel();
 
   /// With the port that was picked.
@@ -33,19 +33,17 @@ class WorldChannel {
  private:
   void bind(const Endpoint& endpoint);
   void answer_handshakes();
-  void complain(const std::string& text);
   std::vector<int> descriptors() const;
 
   EventLoop& loop_;
   Keys keys_;
-  std::function<void(const std::string&)> log_;
+  Logger complain_;
   zmq::context_t context_;
   zmq::socket_t gatekeeper_;
   zmq::socket_t socket_;
   std::optional<HandshakeMonitor> monitor_;
   std::string socket_file_;
   std::vector<zmq::message_t> frames_;
-  Seconds next_complaint_ = 0;
   Seconds next_look_ = 0;
 };
 

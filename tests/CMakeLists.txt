@@ -22,3 +22,14 @@ foreach(area IN LISTS areas)
   include(${area}/options.cmake OPTIONAL)
   add_test(NAME ${area} COMMAND ${area}_test)
 endforeach()
+
+add_custom_target(test_programs DEPENDS muster toy_muster)
+foreach(area IN LISTS areas)
+  add_dependencies(test_programs ${area}_test)
+endforeach()
+
+# These need clang; `./dev sanitize` builds and runs them.
+foreach(name IN ITEMS frames_fuzz map_fuzz)
+  add_executable(${name} EXCLUDE_FROM_ALL fuzz/${name}.cpp)
+  target_link_libraries(${name} PRIVATE test_support -fsanitize=fuzzer)
+endforeach()

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/log.h"
 #include "model/scenario.h"
 #include "proto/bus.pb.h"
 #include "proto/envelope.h"
@@ -17,7 +18,7 @@ namespace muster {
 /// Everything outside that the world's side of the protocol touches.
 struct Surroundings {
   Send send;
-  std::function<void(const std::string&)> log;
+  Logger log;
   std::function<std::uint64_t()> secret;  ///< A number that nobody can guess, and not 0.
   std::function<void()> retried;          ///< Optional.
   std::uint64_t pass = 0;                 ///< What a host must know to join.

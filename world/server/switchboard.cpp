@@ -11,7 +11,6 @@ namespace muster {
 namespace {
 
 constexpr Seconds kAssignmentPeriod = 0.25;
-constexpr Seconds kComplaintPeriod = 1;
 
 wire::FromWorld stop_frame() {
   wire::FromWorld frame;
@@ -24,6 +23,7 @@ wire::FromWorld stop_frame() {
 Switchboard::Switchboard(const Scenario& scenario, const Surroundings& outside, Listener listener)
     : scenario_(scenario),
       outside_(outside),
+      complain_(without_repeats(outside.log)),
       listener_(std::move(listener)),
       seating_(scenario, outside),
       lines_(scenario.slots()) {
@@ -49,7 +49,7 @@ void Switchboard::receive(const Envelope& envelope, Seconds now) {
   const std::string offence = objection(envelope);
   std::optional<std::size_t> slot = seating_.slot_of(frame_.ticket());
   if (!offence.empty()) {
-    refuse(envelope.peer, offence, now);
+    refuse(envelope.peer, offence);
     if (!slot) {
       const auto line = std::ranges::find_if(
           lines_, [&](const Line& known) { return known.is_with(envelope.peer); });
@@ -65,7 +65,7 @@ void Switchboard::receive(const Envelope& envelope, Seconds now) {
   } else if (frame_.has_status()) {
     hear_host(envelope, now);
   } else if (frame_.ticket() == 0) {
-    refuse(envelope.peer, "it has no ticket; `muster agent` gives each worker MUSTER_TICKET", now);
+    refuse(envelope.peer, "it has no ticket; `muster agent` gives each worker MUSTER_TICKET");
   }
   // What remains comes from a process that has been replaced. Its host is about to kill it.
 }
@@ -75,13 +75,13 @@ void Switchboard::hear_host(const Envelope& envelope, Seconds now) {
   if (reason.empty()) {
     report(seating_.hear(envelope.peer, frame_.status(), now));
   } else {
-    refuse(envelope.peer, reason, now);
+    refuse(envelope.peer, reason);
   }
 }
 
 void Switchboard::hear_worker(std::size_t slot, const Envelope& envelope, Seconds now) {
   if (envelope.role == (scenario_.is_coordinator(slot) ? Role::kAgent : Role::kCoordinator)) {
-    refuse(envelope.peer, "its key is not for this slot", now);
+    refuse(envelope.peer, "its key is not for this slot");
     return;
   }
   if (frame_.has_failure()) {
@@ -112,14 +112,11 @@ void Switchboard::welcome(std::size_t slot) {
   ask(slot, welcome_);
 }
 
-void Switchboard::refuse(const std::string& peer, const std::string& reason, Seconds now) {
+void Switchboard::refuse(const std::string& peer, const std::string& reason) {
   wire::FromWorld frame;
   frame.set_refusal(reason);
   outside_.send(peer, frame.SerializeAsString());
-  if (now >= next_complaint_) {
-    next_complaint_ = now + kComplaintPeriod;
-    outside_.log("refused a peer: " + reason);
-  }
+  complain_("refused a peer: " + reason);
 }
 
 void Switchboard::offend(std::size_t slot, const std::string& how) {

@@ -46,19 +46,19 @@ class Switchboard {
   void hear_host(const Envelope& envelope, Seconds now);
   void hear_worker(std::size_t slot, const Envelope& envelope, Seconds now);
   void welcome(std::size_t slot);
-  void refuse(const std::string& peer, const std::string& reason, Seconds now);
+  void refuse(const std::string& peer, const std::string& reason);
   void offend(std::size_t slot, const std::string& how);
   void report(const std::vector<Seating::Loss>& losses);
 
   const Scenario& scenario_;
   const Surroundings& outside_;
+  Logger complain_;
   Listener listener_;
   Seating seating_;
   std::vector<Line> lines_;
   wire::ToWorld frame_;
   wire::FromWorld welcome_;
   Seconds next_assignment_ = 0;
-  Seconds next_complaint_ = 0;
   bool dismissed_ = false;
 };
 

@@ -1,0 +1,45 @@
+"""Checks that includes run one way between the folders, and that only a domain's own subfolders
+include it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+BELOW_EXPERIMENT = {"model", "planning", "proto", "world", "agent", "coordinator", "results"}
+MAY_USE: dict[str, set[str]] = {
+    "model": set(),
+    "planning": {"model"},
+    "proto": {"model"},
+    "world": {"model", "proto"},
+    "agent": {"model", "planning", "proto"},
+    "coordinator": {"model", "planning", "proto"},
+    "results": {"model", "proto"},
+    "experiment": BELOW_EXPERIMENT,
+    "launch": BELOW_EXPERIMENT | {"experiment"},
+    "python": BELOW_EXPERIMENT | {"experiment", "launch"},
+}
+DOMAINS = {"rover", "fire"}
+# Something has to list the domains.
+LISTS = {"launch/builtin_registry.cpp", "launch/commands.cpp"}
+
+
+def breaches(source: Path) -> Iterator[str]:
+    layer = source.parts[0]
+    for name in re.findall(r'^#include "(.*)"', source.read_text(), re.MULTILINE):
+        used = Path(name).parts
+        if used[0] in MAY_USE and used[0] not in MAY_USE[layer] | {layer}:
+            yield f"{source}: {layer}/ may not include {name}"
+        if DOMAINS & set(used) - set(source.parts) and str(source) not in LISTS:
+            yield f"{source}: only that domain's subfolders may include {name}"
+
+
+def main() -> int:
+    sources = [path for layer in MAY_USE for path in Path(layer).rglob("*")]
+    found = [line for path in sources if path.suffix in (".h", ".cpp") for line in breaches(path)]
+    print(*found, sep="\n", end="\n" if found else "")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
