@@ -8,6 +8,7 @@
 #include "model/error.h"
 #include "model/limits.h"
 #include "proto/endpoint.h"
+#include "world/server/serve.h"
 
 namespace muster {
 namespace {
@@ -46,6 +47,31 @@ Placement placement_from(const Arguments& arguments) {
   return placement;
 }
 
+/// A policy that lacks its interpreter says so now, before any process starts.
+void check_programs(const Scenario& scenario) {
+  for (const Squad& squad : scenario.squads) {
+    if (squad.agents > 0 && squad.command.empty() && squad.policy.program) {
+      squad.policy.program();
+    }
+  }
+  if (scenario.central && scenario.central->program) {
+    scenario.central->program();
+  }
+}
+
+void check_in_process(const Arguments& arguments, const Scenario& scenario) {
+  for (const Option& option : placement_options()) {
+    if (arguments.has(option.name)) {
+      throw InputError(option.name + " places processes, so it cannot go with --mode in-process");
+    }
+  }
+  for (const Squad& squad : scenario.squads) {
+    if (squad.agents > 0 && !squad.command.empty()) {
+      throw InputError("a scenario with a `command` cannot run in-process");
+    }
+  }
+}
+
 }  // namespace
 
 Option lanes_option() {
@@ -78,18 +104,18 @@ std::vector<Option> placement_options() {
 }
 
 Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual) {
-  if (!arguments.has("--mode")) {
-    return scenario.needs_processes() ? Mode::kProcesses : usual;
+  const bool processes = arguments.has("--mode")
+                             ? arguments.text("--mode") == "processes"
+                             : usual == Mode::kProcesses || scenario.needs_processes();
+  if (!processes) {
+    check_in_process(arguments, scenario);
+    return Mode::kInProcess;
   }
-  if (arguments.text("--mode") == "processes") {
-    return Mode::kProcesses;
+  check_process_limits(scenario);
+  if (!arguments.has("--hosts") && !arguments.has("--slurm")) {
+    check_programs(scenario);
   }
-  for (const Option& option : placement_options()) {
-    if (arguments.has(option.name)) {
-      throw InputError(option.name + " places processes, so it cannot go with --mode in-process");
-    }
-  }
-  return Mode::kInProcess;
+  return Mode::kProcesses;
 }
 
 Runner make_runner(const Registry& /*registry*/, const Arguments& arguments, Mode mode) {

@@ -1,10 +1,11 @@
 #include "proto/keys.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <zmq.h>
 
 #include <array>
-#include <random>
+#include <system_error>
 
 #include "model/error.h"
 #include "model/scenario_file.h"
@@ -78,8 +79,11 @@ std::string public_key_of(const std::string& secret) {
 }
 
 std::uint64_t secret_number() {
-  std::random_device source("getentropy");
-  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+  std::uint64_t number = 0;
+  if (getentropy(&number, sizeof number) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot get random bytes");
+  }
+  return number | 1;
 }
 
 }  // namespace muster

@@ -21,7 +21,7 @@ MAY_USE: dict[str, set[str]] = {
 }
 DOMAINS = {"rover", "fire"}
 # Something has to list the domains.
-LISTS = {"launch/builtin_registry.cpp", "launch/commands.cpp"}
+LISTS = {"launch/builtin_registry.cpp", "launch/commands.cpp", "launch/commands/experiments.cpp"}
 
 
 def breaches(source: Path) -> Iterator[str]:

@@ -104,18 +104,6 @@ void dismiss(std::list<HostKeeper>& hosts, EventLoop& loop, Seconds time) {
   }
 }
 
-/// A policy that lacks its interpreter says so now, before any process starts.
-void check_programs(const Scenario& scenario) {
-  for (const Squad& squad : scenario.squads) {
-    if (squad.agents > 0 && squad.command.empty() && squad.policy.program) {
-      squad.policy.program();
-    }
-  }
-  if (scenario.central && scenario.central->program) {
-    scenario.central->program();
-  }
-}
-
 KeySet keys_for(bool needs_curve) {
   KeySet keys = needs_curve ? KeySet::generate() : KeySet();
   keys.world.pass = keys.agent.pass = keys.coordinator.pass = secret_number();
@@ -155,11 +143,7 @@ RunNotes run_as_processes(const Job& job, const Placement& placement) {
   if (job.trials.empty()) {
     return {.lanes = lanes};
   }
-  if (placement.is_remote()) {
-    check_remote_versions(placement);
-  } else {
-    check_programs(job.scenario);
-  }
+  check_remote_versions(placement);
   EventLoop loop;
   std::list<HostKeeper> hosts;
   try {

@@ -54,7 +54,11 @@ class Network:
             + f" UserKnownHostsFile {self.folder}/known_hosts\n StrictHostKeyChecking accept-new\n"
         )
         Path("/run/sshd").mkdir(exist_ok=True)
-        settings = [f"AuthorizedKeysFile={self.folder}/user_key.pub", "StrictModes=no", "PidFile=none"]
+        settings = [
+            f"AuthorizedKeysFile={self.folder}/user_key.pub",
+            "StrictModes=no",
+            "PidFile=none",
+        ]
         sshd = ["/usr/sbin/sshd", "-D", "-f", "/dev/null", "-h", self.folder / "host_key"]
         for host in "ab":
             daemon = subprocess.Popen([*self.on(host), *sshd, *(f"-o{one}" for one in settings)])

@@ -123,12 +123,16 @@ def test_hosts_outlast_a_killed_world_which_then_resumes(toy_muster, endpoint):
     toy_muster.start("coordinator", "--connect", endpoint)
     world.expect("restarting ant_3")
     world.close()
-    assert toy_muster.start(*command, "--resume").finish()["digest"] == calm_digest(toy_muster, *words)
+    assert toy_muster.start(*command, "--resume").finish()["digest"] == calm_digest(
+        toy_muster, *words
+    )
     agents.finish()
 
 
 def test_a_launched_run_over_tcp_shows_no_key(toy_muster):
-    run = toy_muster.start("run", *HERD, "toy.ticks=100000", "--bind", "tcp://127.0.0.1:*", "--pace", 100)
+    run = toy_muster.start(
+        "run", *HERD, "toy.ticks=100000", "--bind", "tcp://127.0.0.1:*", "--pace", 100
+    )
     secret = run.worker("ant_0").environ()["MUSTER_SECRET_KEY"]
     assert len(secret) == 40
     assert not any(secret in " ".join(process.cmdline()) for process in run.descendants())

@@ -33,14 +33,17 @@ void run_until(Server& server, WorldChannel& channel, EventLoop& loop, std::size
 
 }  // namespace
 
-std::size_t plan_process_run(const Job& job) {
-  const Scenario& scenario = job.scenario;
+void check_process_limits(const Scenario& scenario) {
   if (scenario.agents > limits::kAgentProcesses) {
     scenario.settings.reject(
         "agents", fmt::format("over the limit of {} agent processes; use --mode in-process",
                               limits::kAgentProcesses));
   }
   reserve_descriptors(scenario.slots());
+}
+
+std::size_t plan_process_run(const Job& job) {
+  check_process_limits(job.scenario);
   return choose_lanes(job, kIdealLanes, 1);
 }
 

@@ -19,7 +19,10 @@ struct ServeOptions {
 /// Runs the job as the world server, for whatever hosts connect.
 RunNotes serve(const Job& job, const ServeOptions& options);
 
-/// The job's lane count as processes. Throws InputError if it cannot run as processes.
+/// Throws InputError if the scenario has more agents than can run as processes here.
+void check_process_limits(const Scenario& scenario);
+
+/// Checks those limits, and returns the job's lane count as processes.
 std::size_t plan_process_run(const Job& job);
 
 }  // namespace muster
