@@ -31,6 +31,7 @@ std::vector<Key> Boltzmann::keys() {
 
 void Boltzmann::suggest(Settings& settings, std::array<double, 2> plain,
                         std::array<double, 2> travel) {
+  apply_fitted_travel(settings, Travel::kFatigue);
   const auto [c1, c2] = settings.number("fire.travel.fatigue") > 0 ? travel : plain;
   settings.suggest("fire.c1", c1);
   settings.suggest("fire.c2", c2);

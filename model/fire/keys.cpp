@@ -8,6 +8,9 @@ namespace muster::fire {
 namespace {
 
 constexpr std::size_t kMostFires = 100'000;
+// Least squares on the ratios of the thesis's Table 6.13 to its Table 6.11.
+constexpr double kFittedCost = 0.37;
+constexpr double kFittedFatigue = 0.05;
 
 std::vector<Key> city_keys() {
   return {
@@ -82,6 +85,11 @@ std::vector<Key> rule_keys() {
        .low = 0,
        .high = 1e6,
        .shared = true},
+      {.name = "fire.travel.fitted",
+       .kind = Kind::kFlag,
+       .preset = false,
+       .help = "Unless either is set: fatigue 0.05 for decoupled and collaborative, and cost 0.37 "
+               "for other policies, as fitted to the thesis"},
       {.name = "fire.max_steps",
        .kind = Kind::kInteger,
        .preset = 1000,
@@ -117,8 +125,8 @@ void prepare_setting(Settings& settings) {
   const bool local = setting == "local";
   settings.suggest("radio.model", walks ? "line-of-sight" : local ? "same-fire" : "all");
   settings.suggest("fire.fallback", walks ? "claims" : local ? "collaborative" : "decoupled");
-  for (const char* key : {"fire.travel.cost", "fire.travel.fatigue"}) {
-    if (walks && settings.number(key) > 0) {
+  for (const char* key : {"fire.travel.fitted", "fire.travel.cost", "fire.travel.fatigue"}) {
+    if (walks && settings.at(key) != Value(false) && settings.at(key) != Value(0.0)) {
       settings.reject(key, "it prices teleporting, but fighters in the walking setting walk");
     }
   }
@@ -134,7 +142,23 @@ std::vector<Key> domain_keys() {
   return keys;
 }
 
+void apply_fitted_travel(Settings& settings, Travel travel) {
+  const auto is_set = [&](const char* key) {
+    return settings.given(key) || settings.number(key) > 0;
+  };
+  if (!settings.flag("fire.travel.fitted") || is_set("fire.travel.cost") ||
+      is_set("fire.travel.fatigue")) {
+    return;
+  }
+  if (travel == Travel::kFatigue) {
+    settings.set("fire.travel.fatigue", kFittedFatigue);
+  } else {
+    settings.set("fire.travel.cost", kFittedCost);
+  }
+}
+
 void prepare_domain(Settings& settings) {
+  apply_fitted_travel(settings, Travel::kCost);
   prepare_law(settings);
   prepare_layout(settings, static_cast<int>(Law(settings).levels()));
   prepare_setting(settings);

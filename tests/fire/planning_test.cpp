@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "planning/fire/crews.h"
+#include "planning/fire/roads.h"
+#include "tests/fire/support.h"
+
+namespace muster::fire::test {
+namespace {
+
+/// By relaxing every street until nothing changes.
+std::vector<int> plain_distances(const City& city, Cell goal) {
+  std::vector<int> distances(city.area(), 1 << 20);
+  distances[city.index(goal)] = 0;
+  for (std::vector<int> before; before != distances;) {
+    before = distances;
+    for (const std::uint32_t index : city.streets()) {
+      for (const Cell step : kSteps) {
+        if (const Cell next = city.cell(index) + step; city.is_street(next)) {
+          distances[index] = std::min(distances[index], distances[city.index(next)] + 1);
+        }
+      }
+    }
+  }
+  return distances;
+}
+
+/// By following the fire forward until the discount leaves nothing.
+double plain_damage(const Law& law, std::size_t intensity, const std::vector<int>& arrivals) {
+  std::vector<double> chances(law.levels() + 2);
+  chances[intensity] = 1;
+  double damage = 0;
+  double discount = 1;
+  for (int step = 0; step < 300; ++step, discount *= law.discount()) {
+    const auto crew = std::ranges::count_if(arrivals, [&](int at) { return at <= step; });
+    std::vector<double> next(chances.size());
+    for (std::size_t at = 1; at <= law.levels(); ++at) {
+      const Change change = law.change(at, static_cast<double>(crew));
+      damage += discount * chances[at] * law.damage(at);
+      next[at - 1] += chances[at] * change.drop;
+      next[at] += chances[at] * change.stay;
+      next[at + 1] += chances[at] * change.grow;
+    }
+    chances = next;
+  }
+  return damage;
+}
+
+void expect_shortest_walks(const Roads& roads, Cell goal) {
+  const City& city = roads.city();
+  const std::vector<int> distances = plain_distances(city, goal);
+  Navigator navigator(roads, 2);
+  for (const std::uint32_t index : city.streets()) {
+    const Cell from = city.cell(index);
+    ASSERT_EQ(navigator.steps(from, goal), (distances[index] + 1) / 2);
+    const Cell next = navigator.advance(from, goal);
+    ASSERT_EQ(distances[city.index(next)], std::max(distances[index] - 2, 0));
+    ASSERT_TRUE(city.within_steps(from, next, 2));
+    ASSERT_EQ(city.within_steps(from, goal, 4), distances[index] <= 4);
+  }
+}
+
+TEST(Roads, WalksAreShortestWhileThreadsShareTheCache) {
+  const City city = city_of(random_rows(3, 60, 0.35));
+  const Roads roads(city);
+  const auto walk = [&] {
+    for (std::size_t rank = 0; rank < city.streets().size(); rank += 400) {
+      expect_shortest_walks(roads, city.cell(city.streets()[rank]));
+    }
+  };
+  const std::jthread other(walk);
+  walk();
+}
+
+TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
+  const auto bytes = [](int size) {
+    const City city = City::generate(size);
+    return Roads(city).field({52, 52}, {57, 60})->bytes();
+  };
+  EXPECT_EQ(bytes(100), bytes(500));
+}
+
+TEST(Forecast, AGainIsTheDamageThatTheFighterSaves) {
+  const Law law(scenario_of("fire", {"fire.law=stubborn"}).shared);
+  const Forecast forecast(law, 5);
+  for (const std::vector<int>& others : {std::vector<int>{}, {0}, {0, 0, 3}, {2, 9}}) {
+    for (std::size_t intensity = 0; intensity <= law.levels(); ++intensity) {
+      std::vector<double> gains(7);
+      forecast.gains(forecast.certain(intensity), others, gains);
+      for (int delay = 0; delay < std::ssize(gains); ++delay) {
+        std::vector<int> all = others;
+        all.push_back(delay);
+        EXPECT_NEAR(gains[delay],
+                    plain_damage(law, intensity, others) - plain_damage(law, intensity, all), 1e-9);
+      }
+    }
+  }
+}
+
+TEST(Crews, LocalSearchComesCloseToTheBestOfAllAssignments) {
+  const Law law(scenario_of("fire").shared);
+  const Forecast forecast(law, 4);
+  Random random(1, purpose("crews"));
+  double found = 0;
+  double best = 0;
+  for (int problem = 0; problem < 20; ++problem) {
+    const std::array intensities{1 + random.below(4), 1 + random.below(4), 1 + random.below(4)};
+    std::vector<Task> tasks;
+    for (const std::size_t intensity : intensities) {
+      tasks.push_back({forecast.certain(intensity)});
+    }
+    Rows<Option> options;
+    const auto delay = [&] { return static_cast<int>(random.below(7)); };
+    while (options.size() < 4) {
+      options.push_row(std::array{Option{0, delay()}, Option{1, delay()}, Option{2, delay()}});
+    }
+    const auto damage = [&](const std::vector<int>& chosen) {
+      std::array<std::vector<int>, 3> arrivals;
+      for (std::size_t fighter = 0; fighter < chosen.size(); ++fighter) {
+        arrivals.at(chosen[fighter]).push_back(options[fighter][chosen[fighter]].delay);
+      }
+      return plain_damage(law, intensities[0], arrivals[0]) +
+             plain_damage(law, intensities[1], arrivals[1]) +
+             plain_damage(law, intensities[2], arrivals[2]);
+    };
+    std::vector<int> chosen(4, kNoTask);
+    improve_crews(forecast, tasks, options, chosen);
+    found += damage(chosen);
+    double least = 1e9;
+    for (int code = 0; code < 81; ++code) {
+      least = std::min(least, damage({code % 3, code / 3 % 3, code / 9 % 3, code / 27}));
+    }
+    best += least;
+  }
+  EXPECT_LT(found, best * 1.002);
+}
+
+}  // namespace
+}  // namespace muster::fire::test

@@ -1,0 +1,213 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/bytes.h"
+#include "model/mind.h"
+#include "model/scenario_file.h"
+#include "tests/fire/support.h"
+
+namespace muster::fire::test {
+namespace {
+
+const Words kWalkers{"policy=constrained", "policy=dispatcher", "policy=claims",
+                     "policy=hierarchy"};
+
+double damage(const Words& overrides) { return mean(run(overrides)); }
+
+bool all_finish(const std::vector<TrialResult>& results) {
+  return std::ranges::all_of(results, &TrialResult::finished);
+}
+
+TEST(Teams, DamageRisesAsTheThesisTakesKnowledgeAndSpeedAway) {
+  EXPECT_NEAR(damage({"policy=approx", "trials=500"}), 180, 12);
+  EXPECT_NEAR(damage({"policy=decoupled", "trials=500"}), 220, 14);
+  EXPECT_NEAR(damage({"policy=collaborative", "trials=500"}), 260, 16);
+  EXPECT_NEAR(damage({"policy=constrained", "trials=500"}), 400, 25);
+}
+
+TEST(Teams, MoreVisionHelpsAndThenLevelsOff) {
+  for (const char* policy : {"policy=collaborative", "policy=constrained"}) {
+    const auto seeing = [&](const std::string& cells) {
+      return damage(
+          {policy, "trials=300", "fire.vision.obstructed=1", "fire.vision.unobstructed=" + cells});
+    };
+    const double little = seeing("1");
+    const double much = seeing("10");
+    EXPECT_LT(much, 0.95 * little) << policy;
+    EXPECT_NEAR(seeing("14"), much, 0.03 * much) << policy;
+  }
+}
+
+TEST(Teams, TravelAddsDamage) {
+  for (const char* policy : {"policy=approx", "policy=decoupled", "policy=collaborative"}) {
+    const Words words{policy, "agents=7", "trials=300"};
+    EXPECT_GT(mean(run(words, "fire-travel")), 1.1 * damage(words)) << policy;
+  }
+}
+
+TEST(Teams, ATinyC1SendsEveryoneToTheBestRatedFire) {
+  const Words words{"policy=decoupled", "trials=100"};
+  const double greedy = damage(words + Words{"fire.c1=0.001"});
+  EXPECT_GT(greedy, 1.3 * damage(words));
+  EXPECT_EQ(damage(words + Words{"fire.c1=1e-300"}), greedy);
+}
+
+TEST(Teams, ClaimsAndHierarchyComeCloseToTheDispatcher) {
+  const double central = damage({"policy=dispatcher", "trials=200"});
+  const std::vector<TrialResult> claims = run({"policy=claims", "trials=200"});
+  const std::vector<TrialResult> hierarchy = run({"policy=hierarchy", "trials=200"});
+  EXPECT_LT(central, 0.77 * damage({"policy=constrained", "trials=200"}));
+  EXPECT_LT(mean(claims), 1.11 * central);
+  EXPECT_LT(mean(hierarchy), 1.13 * central);
+  const auto sent = [](const std::vector<TrialResult>& results) {
+    return std::transform_reduce(results.begin(), results.end(), 0.0, std::plus(),
+                                 std::mem_fn(&TrialResult::messages_sent));
+  };
+  EXPECT_LT(sent(hierarchy), 0.7 * sent(claims));
+}
+
+TEST(Teams, ClaimsStaysAheadOfConstrained) {
+  for (const char* change :
+       {"agents=7", "agents=25", "fire.law=stubborn", "radio.loss=0.3", "radio.max_bytes=200"}) {
+    EXPECT_LT(damage({"policy=claims", "trials=40", change}),
+              0.92 * damage({"policy=constrained", "trials=40", change}))
+        << change;
+  }
+}
+
+TEST(Teams, WalkersFinishInAwkwardScenarios) {
+  for (const Words& change : std::vector<Words>{
+           {"agents=1"},
+           {"agents=60", "fire.count=1"},
+           {"radio.model=none"},
+           {"radio.model=all"},
+           {"radio.delay=4"},
+           {"radio.max_bytes=0"},
+           {"fire.vision.obstructed=0"},
+           {"fire.vision.range=4"},
+           {"fire.positions=[[0,0],[4,4],[10,5]]", "fire.vision.obstructed=1"},
+           {"fire.speed=1"},
+           {"fire.size=3", "fire.count=3"},
+           {"fire.damage=[0,0,0,0]"},
+           {"fire.discount=0"},
+           {"faults=[{kill=0,at=2},{kill=1,at=3,back=9},{kill=2,at=0}]"},
+           {"team=[{agents=5,policy='constrained'},{agents=5,policy='hierarchy'}]"}}) {
+    for (const std::string& policy : kWalkers) {
+      EXPECT_TRUE(all_finish(run(change + Words{policy, "trials=5"})))
+          << policy << ' ' << change[0];
+    }
+  }
+}
+
+TEST(Teams, WalkersFinishOnAMapWithPocketsAndDeadEnds) {
+  for (const std::string& policy : kWalkers) {
+    Settings settings = read_scenario("fire", {policy, "trials=5"});
+    settings.set("fire.map", Settings::Entry{.value = "test.map",
+                                             .file = std::make_shared<const std::string>(
+                                                 map_text(random_rows(5, 32, 0.35)))});
+    EXPECT_TRUE(all_finish(run_all_trials(Scenario(muster::test::registry(), settings), 0, 1)))
+        << policy;
+  }
+}
+
+TEST(Teams, TheDispatcherReplacesADeadFighterAndUsesItWhenItIsBack) {
+  const Words two{"policy=dispatcher", "trials=50", "agents=2", "fire.count=4"};
+  const std::vector<TrialResult> dead = run(two + Words{"faults=[{kill=0,at=1}]"});
+  EXPECT_TRUE(all_finish(dead));
+  EXPECT_LT(damage(two + Words{"faults=[{kill=0,at=1,back=4}]"}), 0.8 * mean(dead));
+}
+
+TEST(Teams, AnOutageCostsLessThanHavingNoDispatcher) {
+  const double outage = mean(run({"trials=100"}, "fire-outage"));
+  EXPECT_GT(outage, damage({"policy=dispatcher", "trials=100"}));
+  EXPECT_LT(outage, damage({"policy=claims", "trials=100"}));
+}
+
+/// Every tick of trial 0.
+std::vector<TickRecord> record(const Scenario& scenario) {
+  std::vector<TickRecord> ticks;
+  run_in_process({.scenario = scenario,
+                  .trials = TrialSet(0, 1),
+                  .sinks = {.trial = [](const TrialResult&) {},
+                            .tick = [&](const TickRecord& tick) { ticks.push_back(tick); }},
+                  .threads = 1,
+                  .record = 1});
+  return ticks;
+}
+
+/// A message of `hierarchy` without orders ends in its sender's leader and a count of 0.
+std::optional<std::uint32_t> leader_named(std::span<const char> message) {
+  if (message.empty()) {
+    return std::nullopt;
+  }
+  ByteReader tail(std::string_view(message.data(), message.size()).substr(message.size() - 8));
+  const auto leader = tail.get<std::uint32_t>();
+  return tail.get<std::uint32_t>() == 0 ? std::optional(leader) : std::nullopt;
+}
+
+TEST(Hierarchy, GroupsMergeSplitAndReplaceADeadLeader) {
+  const std::vector<TickRecord> ticks = record(
+      scenario_of("fire", {"policy=hierarchy", "agents=4", "radio.model=all", "fire.count=1",
+                           "fire.max_steps=50", "fire.ceiling=[0,0,0,0]",
+                           "faults=[{cut=[[0,1],[2,3]],at=10,back=20},{kill=0,at=30,back=40}]"}));
+  const auto leaders_before = [&](std::size_t end) {
+    std::vector<std::uint32_t> leaders(4, 99);
+    for (const TickRecord& tick : std::span(ticks).subspan(end - 3, 3)) {
+      for (std::size_t slot = 0; slot < leaders.size(); ++slot) {
+        leaders[slot] = leader_named(tick.messages[slot]).value_or(leaders[slot]);
+      }
+    }
+    return leaders;
+  };
+  EXPECT_THAT(leaders_before(10), testing::ElementsAre(0, 0, 0, 0));
+  EXPECT_THAT(leaders_before(20), testing::ElementsAre(0, 0, 2, 2));
+  EXPECT_THAT(leaders_before(30), testing::ElementsAre(0, 0, 0, 0));
+  EXPECT_THAT(leaders_before(40), testing::ElementsAre(99, 1, 1, 1));
+  EXPECT_THAT(leaders_before(50), testing::ElementsAre(0, 0, 0, 0));
+}
+
+/// Says what `speeches` hold for the tick, cut short or with a few bytes changed.
+class Garbler : public Mind {
+ public:
+  Garbler(const std::vector<TickRecord>& speeches, const Identity& who)
+      : speeches_(speeches), key_(who.key) {}
+
+  void act(const Percept& percept, Reply reply) override {
+    Random random(key_, purpose("garble"), percept.tick);
+    const std::span<const char> speech = speeches_[percept.tick % speeches_.size()].messages[0];
+    if (speech.empty() || percept.tick > 30) {
+      return;
+    }
+    reply.message.assign(speech.begin(), speech.end());
+    for (int change = 0; change < 3; ++change) {
+      reply.message[random.below(speech.size())] = static_cast<char>(random.bits());
+    }
+    reply.message.resize(random.chance(0.2) ? random.below(speech.size()) : speech.size());
+  }
+
+ private:
+  const std::vector<TickRecord>& speeches_;
+  RandomKey key_;
+};
+
+TEST(Teams, GarbledAndFalseMessagesDoNotStopATeam) {
+  for (const char* policy :
+       {"policy=collaborative", "policy=constrained", "policy=claims", "policy=hierarchy"}) {
+    const std::vector<TickRecord> speeches = record(scenario_of("fire", {policy, "seed=2"}));
+    Registry registry = muster::test::registry();
+    registry.add(PolicySpec{.domain = "fire", .name = "garbler", .build = [&](const Settings&) {
+                              return mind_per_lane([&](const Identity& who) {
+                                return std::make_unique<Garbler>(speeches, who);
+                              });
+                            }});
+    const Scenario scenario(registry,
+                            read_scenario("fire", {policy, "trials=20", "radio.model=all",
+                                                   "team=[{agents=8,policy='garbler'}]"}));
+    EXPECT_TRUE(all_finish(run_all_trials(scenario, 0, 1))) << policy;
+  }
+}
+
+}  // namespace
+}  // namespace muster::fire::test
