@@ -71,8 +71,8 @@ check_deb() (
 check_pip() {
   need_python test-python
   python -m venv "$scratch/from-git"
-  # With the folder and the options of ./dev build, ccache has most of the objects already.
-  TMPDIR=$scratch CCACHE_BASEDIR=$scratch CMAKE_CXX_COMPILER_LAUNCHER=ccache \
+  # With the compiler, folder and options of ./dev build, ccache has most of the objects already.
+  TMPDIR=$scratch CCACHE_BASEDIR=$scratch CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=ccache \
     SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE=MUSTER_WERROR=ON CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) \
     "$scratch/from-git/bin/pip" install --quiet --no-compile --cache-dir "$scratch/cache" \
     "git+file://$root@$(git rev-parse HEAD)"
@@ -86,7 +86,7 @@ check_pip() {
   # Only what every Linux has may come from the system.
   local libraries
   libraries=$(ldd "$scratch"/from-wheel/lib/python3*/site-packages/muster/{muster,_core*.so})
-  if grep '=>' <<<"$libraries" | grep -vE "$scratch|lib(c|m|z|gcc_s|stdc\+\+|resolv)\.so"; then
+  if grep '=>' <<<"$libraries" | grep -vE "$scratch|lib(c|m|z|dl|rt|pthread|gcc_s|stdc\+\+|resolv)\.so"; then
     exit 1
   fi
   use_from_python wheel "$scratch/from-wheel"
