@@ -134,6 +134,9 @@ void Sweep::read_table(const Settings& table) {
 
 void Sweep::apply_word(const std::string& word) {
   const auto [key, values] = parse_list_word(word);
+  if (key == "sweep" || key.starts_with("sweep.")) {
+    throw InputError(fmt::format("{}: {}: write a swept key as key=a,b", kCommandLine, key));
+  }
   const auto axis = std::ranges::find(axes_, key, &Axis::key);
   narrow_exclusions(key, values);
   if (axis != axes_.end() && axis->levels.front().named && !axis->levels.front().changes.has(key)) {

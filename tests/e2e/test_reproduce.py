@@ -1,8 +1,10 @@
 import json
 import re
+import tomllib
 
 import pandas
 import pytest
+from conftest import ROOT
 
 EXPERIMENT = """
 name = "Herding <b>works</b>"
@@ -90,3 +92,11 @@ def test_names_choose_whole_words(muster):
     assert list(muster.json("reproduce", "--list", "fire-table-6.1")) == ["fire-table-6.1"]
     assert len(muster.json("reproduce", "--list", "Rover")) == 5
     assert "did you mean" in muster("reproduce", "fire-table-611", code=2).stderr
+
+
+@pytest.mark.parametrize("table", ["6.5", "6.6"])
+def test_cost_multipliers_follow_the_fitted_scale(muster, table):
+    fitted = tomllib.loads(muster("show", "fire-travel").stdout)["fire"]["travel"]["cost"]
+    scenario = tomllib.loads((ROOT / f"scenarios/papers/fire-table-{table}.toml").read_text())
+    for level in scenario["sweep"]["multiplier"]:
+        assert level["fire"]["travel"]["cost"] == pytest.approx(level["label"] * fitted)

@@ -98,6 +98,7 @@ def test_swept_maps_travel_with_the_results(muster, tmp_path):
         (["agnets=1,2"], "did you mean agents"),
         (["policy=herd,Herd"], "listed twice"),
         (["agents=1,"], "empty value"),
+        (["sweep.agents=[1,2]"], "key=a,b"),
         (["agents"], "not key=value"),
         (["domain=toy,fire"], "one domain"),
         (["agents=1,2", "--exclude", "seed=1"], "not a swept key"),
