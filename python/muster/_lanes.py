@@ -105,6 +105,11 @@ class Lanes:
     def render(self, lane: int) -> NDArray[np.uint8]:
         return self._domain.draw(self.settings, self.state(lane))
 
+    def state_space(self) -> spaces.Space[Any]:
+        probe = _core.Episodes(self._scenario, self._keys, 1, 1)
+        probe.start([0], [0])
+        return spaces.Box(-np.inf, np.inf, probe.state(0).shape)
+
     def observation_space(self) -> spaces.Space[Any]:
         own = spaces.Box(-np.inf, np.inf, (self.format.observation_size,))
         if not self.format.message_size:

@@ -95,8 +95,12 @@ def _words(axes: Mapping[str, Any], keys: Mapping[str, Any]) -> Iterator[str]:
             yield f"{key}={_core.to_toml(_plain(value))}"
         elif value is True:
             yield f"--{key}"
+        elif isinstance(value, list):
+            yield from (
+                f"--{key}={item}" for item in ([",".join(value)] if key == "hosts" else value)
+            )
         elif value is not None and value is not False:
-            yield from (f"--{key}={item}" for item in (value if type(value) is list else [value]))
+            yield f"--{key}={value}"
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

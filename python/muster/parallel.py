@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from muster._core import PolicyError
@@ -16,10 +17,11 @@ from muster._lanes import Lanes
 ByAgent = dict[str, Any]
 
 
-class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any]):
+class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
     """Episodes are the scenario's trials in turn, as `muster run` would play them."""
 
     def __init__(self, scenario: str | os.PathLike[str], **keys: Any) -> None:
+        EzPickle.__init__(self, scenario, **keys)
         self._lanes = Lanes(scenario, 1, 1, **keys)
         self.settings = self._lanes.settings
         self.metadata = {
@@ -35,6 +37,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any]):
             self.possible_agents, self._lanes.observation_space()
         )
         self.action_spaces = {agent: self._lanes.action_space() for agent in self.possible_agents}
+        self.state_space = self._lanes.state_space()
         self._idle = np.zeros(self._lanes.action_shape)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:

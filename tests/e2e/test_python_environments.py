@@ -1,4 +1,5 @@
 import importlib
+import pickle
 import sys
 import threading
 
@@ -41,7 +42,8 @@ def test_pettingzoo_accepts_it(make):
 
 
 def test_two_live_environments_give_the_same_whole_episode(make):
-    first, second = make(), make()
+    first = make()
+    second = pickle.loads(pickle.dumps(first))
     list(episode(second, 3))
     pairs = list(zip(episode(first, 7), episode(second, 7), strict=True))
     assert len(pairs) > 1 and all(data_equivalence(*pair, exact=True) for pair in pairs)
@@ -54,7 +56,7 @@ def test_it_renders_what_changes(make):
     env = make()
     frames = [env.render() for _ in episode(env, 1)]
     assert frames[0].dtype == np.uint8 and frames[0].shape[2] == 3
-    assert (frames[0] != frames[-1]).any()
+    assert (frames[0] != frames[-1]).any() and env.state_space.contains(env.state())
 
 
 def test_rewards_add_up_to_the_damage():
