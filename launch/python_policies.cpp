@@ -8,13 +8,14 @@
 #include "launch/processes/child.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "model/names.h"
 
 namespace muster {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kSuffix = ".py";
+bool is_python_file(const fs::path& file) { return same_name(file.extension().string(), ".py"); }
 
 /// Whether the class, or a base of it in the same file, lists a base that ends in "Coordinator".
 /// The process that plays it checks this against the real class.
@@ -23,7 +24,8 @@ bool is_coordinator(std::string_view source, const std::string& class_name) {
   if (start == std::string_view::npos) {
     return false;
   }
-  std::string_view bases = source.substr(start, source.find(')', start) - start);
+  const std::size_t open = source.find('(', start);
+  std::string_view bases = source.substr(open, source.find(')', open) - open);
   for (std::size_t mark = 0; (mark = bases.find_last_of("(,. \t\r\n")) != std::string_view::npos;
        bases = bases.substr(0, mark)) {
     const std::string base(bases.substr(mark + 1));
@@ -101,11 +103,11 @@ std::string PythonName::code_key() const {
 }
 
 std::optional<PythonName> split_python_name(const std::string& name) {
-  if (name.ends_with(kSuffix)) {
+  if (is_python_file(name)) {
     throw InputError(fmt::format("name the class too, as in {}:MyPolicy", name));
   }
   const std::size_t colon = name.rfind(':');
-  if (colon == std::string::npos || !name.substr(0, colon).ends_with(kSuffix)) {
+  if (colon == std::string::npos || !is_python_file(name.substr(0, colon))) {
     return std::nullopt;
   }
   return PythonName{name.substr(0, colon), name.substr(colon + 1)};

@@ -55,7 +55,7 @@ def load(settings: Settings, code_key: str, name: str) -> Callable[[int, list[in
 
 def _execute(path: str, source: bytes) -> types.ModuleType:
     """Runs the text that came with the settings: on a remote host there is no such file."""
-    module = types.ModuleType("muster_policy_" + os.path.basename(path).removesuffix(".py"))
+    module = types.ModuleType("muster_policy_" + os.path.splitext(os.path.basename(path))[0])
     module.__file__ = path
     sys.modules[module.__name__] = module
     sys.path.append(os.path.dirname(path))

@@ -167,6 +167,11 @@ def test_mistakes_are_named(muster, write, source, reason):
     assert reason in muster("run", *ROVER, "agents=1", "policy=mine.py:Mine", code=1).stderr
 
 
+def test_the_bases_decide_the_role_and_not_the_name(write, in_process):
+    write("from greedy import Greedy\nclass NoCoordinator(Greedy): pass")
+    assert in_process(*FIRE, "policy=mine.py:NoCoordinator") == in_process(*FIRE, GREEDY)
+
+
 def test_bad_names_are_refused_before_anything_runs(muster, write):
     write("", "other/greedy.py")
     twin = 'team=[{agents=1,policy="other/greedy.py:Greedy"}]'
@@ -187,9 +192,9 @@ def test_a_file_as_windows_saves_it_beside_its_scenario(muster, folder, in_proce
     source = (
         folder / "greedy.py"
     ).read_text() + "import helper\nclass Boss(\n Dispatcher,\n): pass\n"
-    (home / "my.v2.py").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
+    (home / "my.v2.PY").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
     (home / "helper.py").write_text("")
-    (home / "s.toml").write_text('domain = "fire"\npolicy = "my.v2.py:Boss"\n')
+    (home / "s.toml").write_text('domain = "fire"\npolicy = "my.v2.PY:Boss"\n')
     digest = muster.json("run", home / "s.toml", *FIRE[1:])["digest"]
     assert digest == in_process(*FIRE, "policy=greedy.py:Dispatcher")
 
