@@ -21,8 +21,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these inside std::string and std::variant, on correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # Clang raises this inside libstdc++ 12's own std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(MUSTER_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only")
   add_compile_options(-fsanitize=${MUSTER_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${MUSTER_SANITIZE})
 endif()

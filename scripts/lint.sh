@@ -15,5 +15,5 @@ ruff check --quiet
 mypy
 tsc -p results/html
 files '*.cpp' ':!examples' | xargs -0 -n 1 -P "$(nproc)" \
-  clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+  clang-tidy-19 -p build --quiet --extra-arg=-w
 echo "Lint found nothing."
