@@ -1,5 +1,7 @@
 #include "experiment/fire/scenery.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "model/fire/physics.h"
@@ -7,8 +9,13 @@
 namespace muster::fire {
 namespace {
 
+/// A JSON list as text: a large map has millions of numbers, and a `Value` for each is costly.
+std::string list_text(const std::vector<int>& numbers) {
+  return fmt::format("[{}]", fmt::join(numbers, ","));
+}
+
 /// Lengths of the runs of road and of buildings in turn, row by row, starting with road.
-Value::List ground_runs(const City& city) {
+std::vector<int> ground_runs(const City& city) {
   std::vector<int> runs{0};
   for (std::uint32_t index = 0; index < city.area(); ++index) {
     if (city.is_building(city.cell(index)) != (runs.size() % 2 == 0)) {
@@ -16,7 +23,7 @@ Value::List ground_runs(const City& city) {
     }
     ++runs.back();
   }
-  return {runs.begin(), runs.end()};
+  return runs;
 }
 
 /// The visible cells as strips: dx, dy and width.
@@ -39,18 +46,18 @@ std::vector<int> view_from(const Physics& physics, Cell from) {
 Value scenery(const Settings& settings, std::span<const Point> visited) {
   const Physics physics(settings);
   // Many cells have a view of the same shape.
-  std::map<std::vector<int>, Value::List> cells_by_view;
+  std::map<std::string, Value::List> cells_by_view;
   for (const Point& place : physics.sees_all ? std::span<const Point>() : visited) {
     const Cell cell{static_cast<int>(place.x), static_cast<int>(place.y)};
-    cells_by_view[view_from(physics, cell)].emplace_back(physics.city.index(cell));
+    cells_by_view[list_text(view_from(physics, cell))].emplace_back(physics.city.index(cell));
   }
   Value::List views;
   for (const auto& [strips, cells] : cells_by_view) {
-    views.emplace_back(Value::Table{{"strips", Value::list_of(strips)}, {"from", cells}});
+    views.emplace_back(Value::Table{{"strips", strips}, {"from", cells}});
   }
   return Value::Table{{"width", physics.city.width()},
                       {"height", physics.city.height()},
-                      {"ground", ground_runs(physics.city)},
+                      {"ground", list_text(ground_runs(physics.city))},
                       {"topIntensity", physics.vision.top_intensity},
                       {"views", views}};
 }

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <filesystem>
 
 #include "experiment/replay/mail_audit.h"
 #include "experiment/replay/playback.h"
@@ -42,8 +43,9 @@ void examine(RecordedScenarios& scenarios, Finding& finding) {
 
 /// Spreadsheets save 15 digits.
 bool agrees(const TrialRow& row, const TrialResult& result) {
+  const double metric = result.values[0];
   return row.digest == to_hex(result.digest) && (row.status == "degraded") == result.degraded &&
-         !(std::abs(row.metric - result.values[0]) > 1e-12 * std::abs(result.values[0]));
+         (!std::isfinite(metric) || std::abs(row.metric - metric) <= 1e-12 * std::abs(metric));
 }
 
 void compare_with_rows(const std::string& folder, std::vector<Finding>& findings) {
@@ -54,11 +56,15 @@ void compare_with_rows(const std::string& folder, std::vector<Finding>& findings
     }
   }
   const std::map<std::uint64_t, TrialRow> rows = read_trial_rows(folder, whole);
+  const bool finished = std::filesystem::exists(folder + "/summary.json") &&
+                        std::filesystem::exists(folder + "/trials.csv");
   for (Finding& finding : findings) {
     const std::optional<TrialResult>& result = finding.playback.result;
     const auto row = rows.find(finding.playback.trial);
     finding.has_row = result && row != rows.end();
-    if (finding.has_row && !agrees(row->second, *result)) {
+    if (result && finished && !finding.has_row) {
+      finding.failure = fmt::format("{} has no readable row in trials.csv", finding.file);
+    } else if (finding.has_row && !agrees(row->second, *result)) {
       finding.failure = fmt::format(
           "{} comes to {} with digest {}{}, where trials.csv has {} with digest {} ({})",
           finding.file, result->values[0], to_hex(result->digest),

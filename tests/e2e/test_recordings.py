@@ -134,6 +134,13 @@ def test_an_edited_result_fails_and_a_resaved_one_passes(toy_muster, run):
     assert "trial-1.pb.zst comes to" in toy_muster("replay", run, "--verify", code=1).stdout
 
 
+def test_a_row_that_is_gone_fails(toy_muster, run):
+    lines = (run / "trials.csv").read_text().splitlines(keepends=True)
+    (run / "trials.csv").write_text("".join(lines[:2] + lines[3:]))
+    said = toy_muster("replay", run, "--verify", code=1).stdout
+    assert "trial-1.pb.zst has no readable row" in said
+
+
 def test_one_damaged_file_does_not_hide_the_others(toy_muster, run):
     (run / "recordings/trial-0.pb.zst").write_bytes(b"not a recording")
     cut = run / "recordings/trial-2.pb.zst"

@@ -3,9 +3,9 @@
  * @typedef {object} CityScenery
  * @property {number} width
  * @property {number} height
- * @property {number[]} ground Runs of road and of buildings in turn, row by row.
+ * @property {string} ground A JSON list: runs of road and of buildings in turn, row by row.
  * @property {number} topIntensity
- * @property {{strips: number[], from: number[]}[]} views
+ * @property {{strips: string, from: number[]}[]} views Strips are a JSON list of dx, dy and width.
  */
 
 /** The city's ground, and what can be seen from where. */
@@ -19,14 +19,16 @@ class CityMap {
     this.width = width;
     /** A cell's middle has whole coordinates. */
     this.bounds = { left: -0.5, top: -0.5, width, height };
-    /** @type {Map<number, number[]>} */
+    /** @type {Map<number, string>} */
     this.strips = new Map();
     for (const view of views) view.from.forEach((cell) => this.strips.set(cell, view.strips));
 
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
     let next = 0;
-    ground.forEach((run, index) => {
+    /** @type {number[]} */
+    const runs = JSON.parse(ground);
+    runs.forEach((run, index) => {
       pixels.fill(index % 2 === 0 ? CityMap.ROAD : CityMap.BUILDING, next, (next += run));
     });
     this.picture = element("canvas", { width, height });
@@ -49,7 +51,8 @@ class CityMap {
    * @param {number} y
    */
   drawView({ pen, camera }, x, y) {
-    const strips = this.strips.get(y * this.width + x) ?? [];
+    /** @type {number[]} */
+    const strips = JSON.parse(this.strips.get(y * this.width + x) ?? "[]");
     pen.beginPath();
     for (let strip = 0; strip < strips.length; strip += 3) {
       const [dx, dy, width] = strips.slice(strip, strip + 3);
