@@ -25,6 +25,7 @@ void put_world(std::string& frame, const World& world, std::size_t agents) {
 
 void put_inputs(std::string& frame, const TickRecord& record) {
   std::vector<std::uint32_t> numbers;
+  numbers.reserve(record.absences.size());
   for (const Absence absence : record.absences) {
     numbers.push_back(static_cast<std::uint32_t>(absence));
   }

@@ -77,6 +77,7 @@ class Studio {
     page_.data["trials"] = trials_;
     if (scenario_->domain.scenery) {
       std::vector<Point> places;
+      places.reserve(visited_.size());
       for (const auto& [x, y] : visited_) {
         places.push_back({x, y});
       }
