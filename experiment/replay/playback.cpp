@@ -22,6 +22,19 @@ Registry with_idle_policies(Registry registry, const Recording& recording) {
   return registry;
 }
 
+/// Without what only policies use: saved minds, and the keys of policies that are not here. If the
+/// world did depend on such a key, the digests differ.
+Settings world_keys(const Registry& registry, const Settings& recorded) {
+  const bool named = recorded.has("domain") && recorded.at("domain").is<std::string>();
+  Settings known;
+  for (const Key& key : registry.keys(named ? recorded.text("domain") : "")) {
+    if (key.name != "load" && recorded.has(key.name)) {
+      known.set(key.name, recorded.entry(key.name));
+    }
+  }
+  return known;
+}
+
 void require(bool holds, const char* otherwise) {
   if (!holds) {
     throw Mismatch(otherwise);
@@ -136,11 +149,9 @@ std::shared_ptr<const Scenario> RecordedScenarios::of(const Recording& recording
   const Value::Table keys = essence(*recording.settings());
   const std::scoped_lock lock(mutex_);
   if (!latest_ || latest_essence_ != keys) {
-    Settings settings = *recording.settings();
-    settings.erase("load");
     try {
       latest_ = std::make_shared<const Scenario>(with_idle_policies(registry_, recording),
-                                                 std::move(settings));
+                                                 world_keys(registry_, *recording.settings()));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", recording.path(), error.what()));
     }

@@ -23,7 +23,6 @@ Value describe(const Scenario& scenario) {
     settings.emplace_back(key, entry.value);
   }
   return Value::Table{{"settings", settings},
-                      {"toml", scenario.settings.to_toml()},
                       {"setting", scenario.rules.setting},
                       {"noun", scenario.domain.agent_noun},
                       {"coordinator", scenario.central.has_value()},
@@ -64,6 +63,7 @@ class Studio {
           fmt::format("{} is of another scenario than the recordings before it", path));
     }
     scenario_ = scenario;
+    toml_ = recording.settings()->to_toml();
     shoot(recording);
   }
 
@@ -74,6 +74,7 @@ class Studio {
     }
     page_.parts = {"common", "replay", scenario_->domain.name};
     page_.data = describe(*scenario_);
+    page_.data["toml"] = toml_;
     page_.data["trials"] = trials_;
     if (scenario_->domain.scenery) {
       std::vector<Point> places;
@@ -124,6 +125,7 @@ class Studio {
   RecordedScenarios scenarios_;
   const ReplayChoice& choice_;
   std::shared_ptr<const Scenario> scenario_;
+  std::string toml_;
   Page page_;
   Value::List trials_;
   std::set<std::pair<double, double>> visited_;

@@ -124,6 +124,7 @@ function differencesChart(experiment, differences) {
         title: `Difference in ${experiment.metric}`,
         tickCount: 6,
         grid: true,
+        zindex: 0,
       },
       { scale: "y", orient: "left", ticks: false, domain: false, labelPadding: 8, labelLimit: 600 },
     ],

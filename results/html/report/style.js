@@ -49,6 +49,7 @@ const CHART_STYLE = {
     tickColor: "#5b636e",
     gridColor: "#e8eaed",
   },
+  axisX: { zindex: 1 },
   legend: {
     labelFont: CHART_FONT,
     labelFontSize: 12,
