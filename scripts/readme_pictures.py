@@ -26,8 +26,9 @@ def main() -> None:
 
         page.goto((run / "report.html").as_uri())
         page.wait_for_selector("body[data-ready]")
+        end = page.locator(".charts").first.evaluate("row => row.getBoundingClientRect().bottom")
         page.screenshot(
-            path=IMAGES / "report.png", clip={"x": 0, "y": 0, "width": 1200, "height": 612}
+            path=IMAGES / "report.png", clip={"x": 0, "y": 0, "width": 1110, "height": end + 16}
         )
 
         page.goto((run / "replay.html").as_uri())
