@@ -43,6 +43,7 @@ def test_the_tutorial(tmp_path):
     scout, claims = compared["cells"]
     low, high = compared["differences"][0]["ci95"]
     assert claims["mean"] < scout["mean"] and low * high > 0 and scout["unfinished"] == 0
+    assert float(re.search(r"'mean': ([-\d.]+)", output)[1]) > 0, "talking helps now"
     assert outage["messages"]["delivered"] > 0 and output.count(outage["digest"]) >= 2
     assert (tmp_path / "compared/report.html").exists()
     assert (tmp_path / "outage/replay.html").exists()
