@@ -23,11 +23,11 @@ struct Shared {
 class Collaborative : public Mind {
  public:
   Collaborative(const Shared& shared, const Identity& who)
-      : shared_(shared), key_(who.key), view_(shared.physics) {}
+      : shared_(shared), key_(who.key), view_(shared.physics, who.slot) {}
 
   void act(const Percept& percept, Reply reply) override {
     const Observation seen(percept.observation);
-    view_.see(seen, percept.tick);
+    view_.see(percept);
     if (fought_ && percept.tick == fought_at_ + 1) {
       view_.confirm(*fought_, percept.tick);
     }

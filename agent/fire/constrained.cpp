@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "agent/fire/policies.h"
+#include "agent/fire/resolve.h"
 #include "agent/fire/walker.h"
 #include "model/mind.h"
 #include "planning/fire/street_plan.h"
@@ -24,7 +25,8 @@ class Shared {
   explicit Shared(const Settings& settings)
       : physics(settings),
         roads(physics.city),
-        quota(quota_of(settings, WorldView::kOverhead + sizeof(Status), sizeof(Report))) {
+        quota(quota_of(settings, WorldView::kOverhead + sizeof(Status), sizeof(Report))),
+        delayed(settings.integer("radio.delay") > 0) {
     const Forecast forecast(physics.law, settings.count("agents"));
     crews_ = std::min<std::size_t>(settings.count("agents"), kMostCounted);
     utilities_.resize((physics.law.levels() + 1) * crews_ * kDelays);
@@ -50,6 +52,7 @@ class Shared {
   Physics physics;
   Roads roads;
   std::size_t quota;
+  bool delayed;
 
  private:
   static constexpr int kDelays = 256;
@@ -67,16 +70,23 @@ class Constrained : public Mind {
       : shared_(shared),
         city_(shared.physics.city),
         slot_(who.slot),
-        view_(shared.physics),
-        walker_(shared.roads, shared.physics.speed, who.key) {}
+        view_(shared.physics, who.slot),
+        walker_(shared.roads, shared.physics.speed, who.key),
+        resolve_(who.key) {}
 
   void act(const Percept& percept, Reply reply) override {
     const Observation seen(percept.observation);
     here_ = seen.here();
     tick_ = percept.tick;
+    view_.see(percept);
     listen(percept.inbox);
-    view_.see(seen, tick_);
-    choose(seen);
+    const Report* target = view_.find(own_.target);
+    const bool done = target == nullptr || target->intensity == 0;
+    // The thesis has no radio delay, and with one its fighters would swap fires for ever.
+    const bool firm = shared_.delayed && !done && resolve_.stands_firm(tick_);
+    const Status next = choose(seen, firm);
+    resolve_.note(done, next.target != own_.target);
+    own_ = next;
     aim(reply.action, here_,
         own_.target == kNoTarget ? walker_.wander(here_, tick_)
                                  : walker_.attack(own_.target, here_, tick_, view_));
@@ -118,10 +128,10 @@ class Constrained : public Mind {
     return counted + ahead;
   }
 
-  void choose(const Observation& seen) {
+  Status choose(const Observation& seen, bool keeps_target) {
     std::vector<std::pair<int, const Report*>> by_distance;
     for (const Report& fire : view_.reports()) {
-      if (fire.intensity > 0) {
+      if (keeps_target ? fire.id == own_.target : fire.intensity > 0) {
         const int distance = manhattan(here_, *city_.stand(city_.cell(fire.id)));
         by_distance.emplace_back(fire.id == own_.target ? 0 : distance, &fire);
       }
@@ -146,7 +156,7 @@ class Constrained : public Mind {
         best.arrival = arrival;
       }
     }
-    own_ = best;
+    return best;
   }
 
   const Shared& shared_;
@@ -154,6 +164,7 @@ class Constrained : public Mind {
   std::size_t slot_;
   WorldView view_;
   Walker walker_;
+  Resolve resolve_;
   Status own_;
 
   Cell here_;

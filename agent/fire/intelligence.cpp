@@ -35,7 +35,7 @@ Intelligence::Intelligence(const ScoutPlan& plan, std::size_t slot)
     : plan_(plan),
       city_(plan.physics.city),
       slot_(slot),
-      view_(plan.physics),
+      view_(plan.physics, slot),
       coverage_(plan.physics, plan.squares) {}
 
 std::size_t Intelligence::findings() const {
@@ -62,14 +62,15 @@ int Intelligence::distance(Aim aim) const {
   return is_square(aim) ? manhattan(here_, plan_.squares.centre(aim - city_.area())) : 0;
 }
 
-void Intelligence::see(const Observation& seen, std::uint32_t tick) {
-  tick_ = tick;
-  view_.see(seen, tick);
+void Intelligence::see(const Percept& percept) {
+  const Observation seen(percept.observation);
+  tick_ = percept.tick;
+  view_.see(percept);
   if (std::exchange(here_, seen.here()) != seen.here()) {
     coverage_.look(here_);
   }
   const double lifetime = plan_.lag + kClaimLifetime * plan_.horizon;
-  claims_.erase_if([&](const Claim& claim) { return claim.tick + lifetime < tick; });
+  claims_.erase_if([&](const Claim& claim) { return claim.tick + lifetime < tick_; });
 }
 
 bool Intelligence::is_possible(const Claim& claim, std::uint32_t sent_at) const {

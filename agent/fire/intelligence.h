@@ -66,7 +66,7 @@ class Intelligence {
   /// Roughly how far away an aim is.
   int distance(Aim aim) const;
 
-  void see(const Observation& seen, std::uint32_t tick);
+  void see(const Percept& percept);
   void note(const Claim& own) { claims_[own.id] = own; }
   /// Returns a reader of the rest of the message, or nothing if it is not of this kind.
   std::optional<ByteReader> hear(const Message& message);

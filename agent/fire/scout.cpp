@@ -11,14 +11,13 @@ namespace {
 constexpr std::size_t kLargestNeighbourhood = 6;
 /// A neighbour's place is guessed from a claim up to this many ticks older than the freshest.
 constexpr std::uint32_t kOldestNeighbour = 2;
-constexpr double kFreeTurns = 3;
 
 }  // namespace
 
 Scout::Scout(const ScoutPlan& plan, const Identity& who)
     : plan_(plan),
       city_(plan.physics.city),
-      key_(who.key),
+      resolve_(who.key),
       known_(plan, who.slot),
       walker_(plan.roads, plan.physics.speed, who.key),
       own_{static_cast<std::uint32_t>(who.slot)} {}
@@ -33,7 +32,7 @@ void Scout::see(const Percept& percept) {
   }
   tick_ = own_.tick = percept.tick;
   own_.cell = city_.index(here_);
-  known_.see(seen, tick_);
+  known_.see(percept);
   known_.note(own_);
   walker_.navigator().tidy();
 }
@@ -87,18 +86,13 @@ std::vector<Claim> Scout::neighbourhood() const {
   return group;
 }
 
-bool Scout::stands_firm() const {
-  return turns_ > kFreeTurns && known_.is_open(own_.aim) &&
-         !Random(key_, purpose("stand firm"), tick_).chance(kFreeTurns / turns_);
-}
-
 Aim Scout::choose() {
   const std::vector<Claim> group = neighbourhood();
   return assign(group, 0)[std::ranges::find(group, own_.id, &Claim::id) - group.begin()];
 }
 
 Cell Scout::pursue(Aim aim) {
-  turns_ = known_.is_open(own_.aim) ? turns_ + (aim != own_.aim ? 1 : 0) : 0;
+  resolve_.note(!known_.is_open(own_.aim), aim != own_.aim);
   Cell target;
   if (aim == kNoAim) {
     target = walker_.wander(here_, tick_);

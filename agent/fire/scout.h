@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agent/fire/intelligence.h"
+#include "agent/fire/resolve.h"
 #include "agent/fire/walker.h"
 #include "model/mind.h"
 
@@ -25,9 +26,8 @@ class Scout {
   /// An aim for each of the group, such that they save the most damage beside all the others'
   /// claims. The others in the group need `lag` steps more to start on a new aim.
   std::vector<Aim> assign(std::span<const Claim> group, int lag);
-  /// Whether it keeps its aim in this tick, whatever plans say. Fighters who give way to each other
-  /// at the same moment could do so for ever, so the more often one has turned, the likelier it is.
-  bool stands_firm() const;
+  /// Whether it keeps its aim in this tick, whatever plans say.
+  bool stands_firm() const { return known_.is_open(own_.aim) && resolve_.stands_firm(tick_); }
   /// Its own part in the plan for itself and its neighbours, who make the same plan if they know
   /// the same.
   Aim choose();
@@ -40,11 +40,10 @@ class Scout {
 
   const ScoutPlan& plan_;
   const City& city_;
-  RandomKey key_;
+  Resolve resolve_;
   Intelligence known_;
   Walker walker_;
   Claim own_;
-  std::uint32_t turns_ = 0;  ///< Changes of mind since an aim of its own was last done.
   Cell here_;
   Aim post_ = kNoAim;
   std::uint32_t tick_ = 0;

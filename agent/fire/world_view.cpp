@@ -7,14 +7,19 @@ namespace muster::fire {
 namespace {
 
 constexpr std::uint32_t kMark = purpose("fire world view 1");
+/// In a tick. A larger crowd mostly repeats itself, and would cost the square of its size.
+constexpr std::size_t kMostViews = 32;
 
 }  // namespace
 
-void WorldView::see(const Observation& seen, std::uint32_t tick) {
+void WorldView::see(const Percept& percept) {
+  stride_ = 1 + percept.inbox.size() / (kMostViews + 1);
+  turn_ = slot_ + percept.tick;
+  const Observation seen(percept.observation);
   for (std::size_t number = 0; number < seen.fires(); ++number) {
     const Fire fire = seen.fire(number);
     const std::uint32_t id = physics_.city.index(fire.cell);
-    reports_[id] = {id, tick, static_cast<std::uint16_t>(fire.intensity),
+    reports_[id] = {id, percept.tick, static_cast<std::uint16_t>(fire.intensity),
                     static_cast<std::uint16_t>(std::min(fire.crew, 0xFFFF))};
   }
 }
@@ -24,17 +29,26 @@ std::optional<ByteReader> WorldView::hear(const Message& message) {
   if (reader.get<std::uint32_t>() != kMark) {
     return std::nullopt;
   }
+  if (turn_++ % stride_ != 0) {
+    const std::size_t bytes = reader.get<std::uint32_t>() * sizeof(Report);
+    return ByteReader(message.bytes.substr(std::min(kOverhead + bytes, message.bytes.size())));
+  }
   for_each_item<Report>(reader, [&](const Report& report) {
-    if (report.tick > message.sent_at || report.intensity > physics_.law.levels()) {
-      return;
-    }
-    if (Report* known = reports_.find(report.id)) {
-      *known = report.tick > known->tick ? report : *known;
-    } else if (can_burn(report.id)) {
-      reports_[report.id] = report;
+    if (report.tick <= message.sent_at && report.intensity <= physics_.law.levels()) {
+      merge(report);
     }
   });
   return reader;
+}
+
+void WorldView::merge(const Report& report) {
+  if (Report* known = reports_.find(report.id)) {
+    if (report.tick > known->tick) {
+      *known = report;
+    }
+  } else if (can_burn(report.id)) {
+    reports_[report.id] = report;
+  }
 }
 
 bool WorldView::can_burn(std::uint32_t id) const {

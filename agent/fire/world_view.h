@@ -27,12 +27,13 @@ class WorldView {
   /// A message's bytes for the view, beside those of its reports.
   static constexpr std::size_t kOverhead = 8;
 
-  explicit WorldView(const Physics& physics) : physics_(physics) {}
+  WorldView(const Physics& physics, std::size_t slot) : physics_(physics), slot_(slot) {}
 
   const std::vector<Report>& reports() const { return reports_.items(); }
   const Report* find(std::uint32_t id) const { return reports_.find(id); }
 
-  void see(const Observation& seen, std::uint32_t tick);
+  /// Starts a tick.
+  void see(const Percept& percept);
   /// Keeps the fresher reports, and returns a reader of the rest of the message. Nothing if it is
   /// not one of ours.
   std::optional<ByteReader> hear(const Message& message);
@@ -43,10 +44,14 @@ class WorldView {
   bool confirm(std::uint32_t id, std::uint32_t tick);
 
  private:
+  void merge(const Report& report);
   bool can_burn(std::uint32_t id) const;
 
   const Physics& physics_;
+  std::size_t slot_;
   Ledger<Report> reports_;
+  std::size_t stride_ = 1;  ///< It merges the view in one of this many messages,
+  std::size_t turn_ = 0;    ///< when this count comes round.
 };
 
 /// How many items fit in what `radio.max_bytes` leaves beside `other_bytes`.

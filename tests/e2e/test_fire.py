@@ -1,0 +1,51 @@
+import pytest
+
+MAP = "type octile\nheight 4\nwidth 7\nmap\n.@@@@@@\n@@@.@@@\n@......\n@@@.@@@\n"
+QUICK = ["trials=4", "--mode", "in-process"]
+
+
+def test_a_map_beside_its_scenario_gives_one_result_with_either_line_end(muster, tmp_path):
+    digests = set()
+    for folder, line_end in [("unix", "\n"), ("windows", "\r\n")]:
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "town.map").write_bytes(MAP.replace("\n", line_end).encode())
+        (tmp_path / folder / "town.toml").write_text(
+            'domain = "fire"\npolicy = "claims"\n[fire]\nmap = "town.map"\ncount = 3\n'
+        )
+        result = muster.json("run", f"{folder}/town.toml", *QUICK)
+        assert result["unfinished"] == 0
+        digests.add(result["digest"])
+    assert len(digests) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "message"),
+    [
+        (MAP.replace("@......", "@....."), "seed=1", "town.map:7: the row has 6 cells"),
+        (MAP, "fire.positions=[[1,0]]", "[1, 0] cannot be reached"),
+        (MAP, "fire.size=20", "set only one of the two"),
+    ],
+)
+def test_a_bad_map_is_refused_with_its_cause(muster, tmp_path, text, word, message):
+    (tmp_path / "town.map").write_text(text)
+    assert message in muster("run", "fire", "fire.map=town.map", word, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["fire-travel"],
+        ["fire-travel", "policy=collaborative"],
+        ["fire-outage", "fire.vision.range=6"],
+        ["fire", "fire.intensities=[1,1,3,4]"],
+    ],
+)
+def test_the_resolved_scenario_runs_to_the_same_digest(muster, words):
+    first = muster.json("run", *words, *QUICK, "--out", "out")
+    assert muster.json("run", "out/scenario.toml", *QUICK)["digest"] == first["digest"]
+
+
+@pytest.mark.parametrize("fallback", ["claims", "hierarchy", "constrained"])
+def test_an_outage_is_the_same_with_processes(muster, fallback):
+    words = ["run", "fire-outage", f"fire.fallback={fallback}"]
+    assert muster.json(*words, "trials=4")["digest"] == muster.json(*words, *QUICK)["digest"]
