@@ -37,7 +37,9 @@ class Ledger {
   }
 
   std::size_t place_of(std::uint32_t id) const {
-    if (!holds(last_, id) && !holds(++last_, id)) {
+    if (holds(last_ + 1, id)) {
+      ++last_;
+    } else if (!holds(last_, id)) {
       last_ = std::ranges::lower_bound(items_, id, {}, &Item::id) - items_.begin();
     }
     return last_;
