@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from muster._core import MOST_MESSAGE_BYTES, InputError, PolicyError, Settings
 
 Floats = NDArray[np.float32]
+Choices = NDArray[np.intp]
 Parts = dict[str, NDArray[Any]]
 
 
@@ -25,8 +26,11 @@ class Domain(Protocol):
     def action_bound(self, settings: Settings) -> float:
         """Every action within this of zero is legal."""
 
-    def menu(self, settings: Settings, observations: Floats) -> Floats:
-        """The actions that `discrete` chooses from, as [..., choice, action]."""
+    def choices(self, settings: Settings, observation_size: int) -> int:
+        """How many actions `discrete` chooses from."""
+
+    def decode(self, settings: Settings, observations: Floats, chosen: Choices) -> Floats:
+        """The actions that those choices stand for."""
 
     def draw(self, settings: Settings, state: Floats) -> NDArray[np.uint8]: ...
 
@@ -136,12 +140,11 @@ class Format:
         )
 
     def _chosen(self, choices: Floats, observations: Floats) -> Floats:
-        menu = domain_of(self.settings).menu(self.settings, observations)
-        count = menu.shape[-2]
+        domain = domain_of(self.settings)
+        count = domain.choices(self.settings, observations.shape[-1])
         if not np.all((choices >= 0) & (choices < count) & (choices == np.floor(choices))):
             raise PolicyError(f"a discrete action must be a whole number from 0 to {count - 1}")
-        picked = np.take_along_axis(menu, choices.astype(np.intp)[..., None, None], axis=-2)
-        return np.ascontiguousarray(picked[..., 0, :])
+        return domain.decode(self.settings, observations, choices.astype(np.intp))
 
 
 def _parts_of(reply: Any) -> Mapping[str, Any]:

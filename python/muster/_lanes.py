@@ -127,8 +127,7 @@ class Lanes:
         bound = self._domain.action_bound(self.settings)
         own: spaces.Space[Any] = spaces.Box(-bound, bound, self.action_shape)
         if self.format.discrete:
-            blank = np.zeros(self.format.observation_size, np.float32)
-            own = spaces.Discrete(len(self._domain.menu(self.settings, blank)))
+            own = spaces.Discrete(self._domain.choices(self.settings, self.format.observation_size))
         if not self.format.message_size:
             return own
         return spaces.Dict(

@@ -190,3 +190,17 @@ def test_walking_as_the_city_says_reaches_a_fire_and_fights_it():
         assert fire.view(seen["fighter_0"]).post == target
     with pytest.raises(ValueError, match="outside"):
         city.walk((2, 2), (40, 2))
+
+
+def test_discrete_choices_are_the_documented_actions():
+    keys = {"lanes": 8, "agents": 1, "fire": {"count": 2}, "observation_size": 16}
+    chooser = package.vector_env("fire", discrete=True, **keys)
+    plain = package.vector_env("fire", **keys)
+    chooser.reset()
+    rows = plain.reset()[0][:, 0]
+    actions = [[0, 0], [0, -1], [-1, 0], [1, 0], [0, 1]]
+    actions += [rows[5, 4:6] - rows[5, :2], rows[6, 8:10] - rows[6, :2], [0, 0]]
+    assert chooser.single_action_space.n == 8
+    chooser.step(np.arange(8)[:, None])
+    plain.step(np.array(actions)[:, None])
+    assert np.array_equal(chooser.state(), plain.state())

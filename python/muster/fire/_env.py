@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from muster import fire
 from muster._canvas import SIDE, disc
 from muster._core import Settings
-from muster._format import Floats
+from muster._format import Choices, Floats
 
 HAS_GOAL = True
 
@@ -26,16 +26,25 @@ def action_bound(settings: Settings) -> float:
     return max(city.width, city.height) - 1
 
 
-def menu(settings: Settings, observations: Floats) -> Floats:
+def choices(settings: Settings, observation_size: int) -> int:
     """Waiting and the four steps; then longer strides on foot, and otherwise each fire in sight."""
-    axes = observations.shape[:-1]
+    if settings["fire.setting"] == "walking":
+        return 1 + 4 * int(settings["fire.speed"])
+    return len(_STEPS) + max(0, observation_size // 4 - 1)
+
+
+def decode(settings: Settings, observations: Floats, chosen: Choices) -> Floats:
     if settings["fire.setting"] == "walking":
         strides = [_STEPS[1:] * cells for cells in range(2, settings["fire.speed"] + 1)]
-        moves = np.concatenate([_STEPS, *strides])
-        return np.broadcast_to(moves, (*axes, *moves.shape))
-    cells = observations[..., : observations.shape[-1] // 4 * 4].reshape(*axes, -1, 4)[..., :2]
-    jumps = np.where(cells[..., 1:, :] < 0, 0, cells[..., 1:, :] - cells[..., :1, :])
-    return np.concatenate([np.broadcast_to(_STEPS, (*axes, *_STEPS.shape)), jumps], axis=-2)
+        return np.concatenate([_STEPS, *strides]).take(chosen, axis=0)
+    # A step aims at the fighter's own cell here, and a jump takes no step.
+    here = np.arange(0, observations.size, observations.shape[-1]).reshape(chosen.shape)
+    target = here + 4 * np.maximum(chosen - len(_STEPS) + 1, 0)
+    actions = _STEPS.take(chosen * (chosen < len(_STEPS)), axis=0)
+    for axis in range(2):
+        place = observations.take(target + axis)
+        actions[..., axis] += (place - observations.take(here + axis)) * (place >= 0)
+    return actions
 
 
 def draw(settings: Settings, state: Floats) -> NDArray[np.uint8]:

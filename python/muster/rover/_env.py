@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from muster import rover
 from muster._canvas import SIDE, disc
 from muster._core import Settings
-from muster._format import Floats
+from muster._format import Choices, Floats
 
 HAS_GOAL = False
 
@@ -22,9 +22,13 @@ def action_bound(settings: Settings) -> float:
     return float(settings["rover.speed"])
 
 
-def menu(settings: Settings, observations: Floats) -> Floats:
+def choices(settings: Settings, observation_size: int) -> int:
+    return len(_COMPASS)
+
+
+def decode(settings: Settings, observations: Floats, chosen: Choices) -> Floats:
     moves = np.array(_COMPASS, np.float32) * np.float32(action_bound(settings))
-    return np.broadcast_to(moves, (*observations.shape[:-1], *moves.shape))
+    return moves.take(chosen, axis=0)
 
 
 def draw(settings: Settings, state: Floats) -> NDArray[np.uint8]:
