@@ -108,6 +108,7 @@ TEST(Crews, LocalSearchComesCloseToTheBestOfAllAssignments) {
   for (int problem = 0; problem < 20; ++problem) {
     const std::array intensities{1 + random.below(4), 1 + random.below(4), 1 + random.below(4)};
     std::vector<Task> tasks;
+    tasks.reserve(intensities.size());
     for (const std::size_t intensity : intensities) {
       tasks.push_back({forecast.certain(intensity)});
     }
