@@ -21,8 +21,8 @@ endforeach()
 # Debian has Vega as separate modules. Those that the report needs become one script, in the order
 # of their dependencies, for results/html/vega/modules.js.
 find_path(VEGA_DIR vega-view.min.js PATHS /usr/share/javascript/vega REQUIRED)
-find_file(VEGA_NOTICE libjs-vega/copyright PATHS /usr/share/doc REQUIRED)
-file(READ ${VEGA_NOTICE} notice)
+# A copy, because slim images of Debian have no /usr/share/doc.
+file(READ results/html/vega/NOTICE notice)
 string(REPLACE "\n" "\n// " vega "
 Vega, under the terms below. It holds parts of D3, copyright Mike Bostock, under the ISC licence.
 

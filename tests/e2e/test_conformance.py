@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import BUILD
+from conftest import BUILD, ROOT, Program
 
 SMALL = {
     "rover": ("rover", "agents=5", "rover.steps=90", "trials=5"),
@@ -52,6 +52,14 @@ def test_planned_faults_are_the_same_in_both_modes(toy_muster, domain, policy, c
     expected = outcome(toy_muster, *faulty, "--mode", "in-process")
     assert outcome(toy_muster, *faulty, "--lanes", 3) == expected
     assert outcome(toy_muster, *words, "--mode", "in-process")["digest"] != expected["digest"]
+
+
+@pytest.mark.skipif(BUILD.name == "build", reason="`./dev sanitize` builds with a second compiler")
+@pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
+def test_clang_and_gcc_agree(toy_muster, tmp_path, domain, policy, central):
+    words = (*SMALL[domain], f"policy={policy}", "radio.loss=0.2", "--mode", "in-process")
+    gcc = Program(ROOT / "build/tests/toy_muster", tmp_path)
+    assert outcome(toy_muster, *words) == outcome(gcc, *words)
 
 
 def test_the_suite_covers_all_three_domains():
