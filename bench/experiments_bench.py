@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness import MUSTER, Timing, print_table, timed
@@ -12,11 +13,18 @@ TINY = ("fire", "fire.count=3", "agents=5")
 USUAL = ("fire", "policy=decoupled")
 
 
+def muster(*words: object) -> Timing:
+    """GNU time gives a peak without this script's own memory, which a child's would include."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        timing = timed("time", "-f", "%M", "-o", peak.name, MUSTER, *words)
+        return replace(timing, peak_mib=int(peak.read()) / 1024)
+
+
 def median_timing(words: Sequence[object], rounds: int = 3, store: bool = False) -> Timing:
     timings = []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as folder:
-            timings.append(timed(MUSTER, *words, "--json", *(["--out", folder] if store else [])))
+            timings.append(muster(*words, "--json", *(["--out", folder] if store else [])))
     middle = statistics.median_low(timing.seconds for timing in timings)
     return next(timing for timing in timings if timing.seconds == middle)
 
@@ -59,8 +67,8 @@ def merging() -> None:
     for trials in (5_000, 50_000, 500_000):
         words = ("sweep", *TINY, "policy=approx,decoupled", f"trials={trials}")
         with tempfile.TemporaryDirectory() as folder:
-            shards = [timed(MUSTER, *words, "--shard", f"{i}/4", "--out", folder) for i in "1234"]
-            merge = timed(MUSTER, "merge", folder)
+            shards = [muster(*words, "--shard", f"{i}/4", "--out", folder) for i in "1234"]
+            merge = muster("merge", folder)
             size = (Path(folder) / "trials.csv").stat().st_size / 2**20
         shard_seconds = sum(shard.seconds for shard in shards)
         rows.append([f"{2 * trials:,}", shard_seconds, merge.seconds, merge.peak_mib, size])
@@ -71,7 +79,7 @@ def merging() -> None:
 def tuning() -> None:
     rows = []
     for trials in (100, 1_000, 10_000):
-        tune = timed(MUSTER, "tune", *USUAL, f"trials={trials}", "fire.c1", "fire.c2", "--json")
+        tune = muster("tune", *USUAL, f"trials={trials}", "fire.c1", "fire.c2", "--json")
         points = tune.json["evaluations"]
         rate = (points + 2) * trials / tune.seconds
         rows.append([f"{trials:,}", points, tune.seconds, rate, tune.peak_mib])
