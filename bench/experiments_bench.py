@@ -3,21 +3,13 @@
 import statistics
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from harness import MUSTER, Timing, print_table, timed
+from harness import Timing, muster, print_table
 
 # The cheapest real trials, so that any overhead shows.
 TINY = ("fire", "fire.count=3", "agents=5")
 USUAL = ("fire", "policy=decoupled")
-
-
-def muster(*words: object) -> Timing:
-    """GNU time gives a peak without this script's own memory, which a child's would include."""
-    with tempfile.NamedTemporaryFile("r") as peak:
-        timing = timed("time", "-f", "%M", "-o", peak.name, MUSTER, *words)
-        return replace(timing, peak_mib=int(peak.read()) / 1024)
 
 
 def median_timing(words: Sequence[object], rounds: int = 3, store: bool = False) -> Timing:

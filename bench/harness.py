@@ -1,7 +1,7 @@
 """What every benchmark shares: timing a command, interleaving rivals, printing a table."""
 
 import json
-import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -31,17 +31,24 @@ class Timing:
 def timed(*command: object) -> Timing:
     """Runs a command to its end. Its standard error is shown only if it fails."""
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start = time.perf_counter()
-        process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        if process.returncode != 0:
-            raise RuntimeError(f"{' '.join(words)} failed:\n{err.read()}")
-        return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
+    with tempfile.NamedTemporaryFile("r") as peak_kib:
+        # A direct child would count this script's memory, from before its exec, as its own peak.
+        wrapped = ["time", "--format=%M", "--output", peak_kib.name, *words]
+        cpu_before, start = children_cpu_seconds(), time.perf_counter()
+        done = subprocess.run(wrapped, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        seconds, cpu_seconds = time.perf_counter() - start, children_cpu_seconds() - cpu_before
+        if done.returncode != 0:
+            raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr}")
+        return Timing(seconds, cpu_seconds, int(peak_kib.read()) / 1024, done.stdout)
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def muster(*words: object) -> Timing:
+    return timed(MUSTER, *words)
 
 
 def agent_steps_per_second(*words: object) -> float:

@@ -5,10 +5,9 @@ import shutil
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from harness import MUSTER, Timing, interleaved, print_table, timed
+from harness import Timing, interleaved, muster, print_table
 from playwright.sync_api import Browser, Page, sync_playwright
 
 MIB = 1 << 20
@@ -40,13 +39,6 @@ def sweeps() -> dict[str, list[str]]:
         return ["fire", "policy=approx,decoupled", "agents=7,10,15,20,25", f"seed={listed}"]
 
     return {"10 cells": cells(1), "100 cells": cells(10), "1,000 cells": cells(100)}
-
-
-def muster(*words: object) -> Timing:
-    """A direct child would count this script's memory, from before its exec, as its own peak."""
-    with tempfile.NamedTemporaryFile("r") as peak_kib:
-        timing = timed("/usr/bin/time", "--format=%M", "--output", peak_kib.name, MUSTER, *words)
-        return replace(timing, peak_mib=int(peak_kib.read()) / 1024)
 
 
 def run(words: Sequence[str], folder: Path, *options: str) -> Timing:
