@@ -208,12 +208,20 @@ void rank_block(const Pairs& pois, std::size_t count, std::span<const Spot> rove
 }
 
 /// The distances to a POI of the nearest rovers that each lane's rover counts, apart from itself.
+/// A difference is exactly 0 once enough rivals are as near as the rover, so the search stops
+/// there: in a crowd that takes a few rivals, however many are heard.
 template <std::size_t kFixedSize>
 HWY_INLINE void find_rivals(const Appraisal& task, std::size_t lane, const Spot& poi, Floats own,
                             Smallest<kFixedSize>& rivals) {
   if (task.team_ranks == nullptr) {
-    for (const Pairs& other : task.others) {
-      rivals.insert(distance(load(other, lane), poi, task.metric));
+    constexpr std::size_t kRivalsPerCheck = 8;
+    for (std::size_t next = 0; next < task.others.size();) {
+      const Vectors other = load(task.others[next], lane);
+      rivals.insert(distance(other, poi, task.metric));
+      if (++next % kRivalsPerCheck == 0 && task.baseline_copies &&
+          AllFalse(kTag, And(other.x < all(kFar), own < rivals[rivals.size() - 1]))) {
+        break;
+      }
     }
     return;
   }
