@@ -112,11 +112,18 @@ void Coverage::look(Cell from) {
   }
 }
 
-void Coverage::hear(ByteReader& reader) {
-  for_each_item<Patch>(reader, [&](Patch patch) {
-    if (patch.id < squares_.size()) {
-      add(patch);
+void Coverage::hear(std::string_view patches) {
+  const auto extend = [&](Patch& seen, Patch heard) {
+    if (const std::uint32_t fresh = heard.cells & ~seen.cells; fresh != 0) {
+      seen.cells |= fresh & squares_.sites(seen.id);
+      sites_seen_ += std::popcount(fresh & squares_.sites(seen.id));
     }
+  };
+  seen_.merge(patches, extend, [&](Patch heard) {
+    const bool possible = heard.id < squares_.size() && heard.cells != 0 &&
+                          (heard.cells & ~squares_.sites(heard.id)) == 0;
+    sites_seen_ += possible ? std::popcount(heard.cells) : 0;
+    return possible;
   });
 }
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "model/bytes.h"
 #include "model/fire/physics.h"
 #include "planning/fire/ledger.h"
 
@@ -63,7 +63,8 @@ class Coverage {
   std::vector<Patch> unseen_near(Cell here, std::size_t count, int rings) const;
 
   void look(Cell from);
-  void hear(ByteReader& reader);
+  /// Takes the bytes of a list of patches.
+  void hear(std::string_view patches);
   void tell(std::string& message, std::size_t quota, Cell here, std::uint32_t tick) const;
 
  private:

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/bytes.h"
+#include "model/percepts.h"
 
 namespace muster::fire {
 
@@ -37,16 +39,14 @@ void put_some(std::string& message, const std::vector<Item>& items, std::size_t 
   }
 }
 
-/// Visits the items of a list, without the copy that `get_all` makes.
+/// The bytes of the next list's items, without a copy. The reader is one of `message`.
 template <class Item>
-void for_each_item(ByteReader& reader, const auto& visit) {
-  for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
-    const auto item = reader.get<Item>();
-    if (!reader.ok()) {
-      return;
-    }
-    visit(item);
-  }
+std::string_view take_list(const Message& message, ByteReader& reader) {
+  const std::size_t size = reader.get<std::uint32_t>() * sizeof(Item);
+  const std::string_view rest = message.bytes.substr(message.bytes.size() - reader.remaining());
+  const std::string_view list = rest.substr(0, size);
+  reader = ByteReader(rest.substr(list.size()));
+  return list;
 }
 
 }  // namespace muster::fire

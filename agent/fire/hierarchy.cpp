@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "agent/fire/gossip.h"
 #include "agent/fire/policies.h"
 #include "agent/fire/scout.h"
 
@@ -72,9 +71,9 @@ class Hierarchy : public Mind {
       return;
     }
     Contact& contact = contacts_[message.sender] = {message.sender, tick_, status};
-    for_each_item<Order>(*rest, [&](const Order& order) {
+    for (const Order& order : rest->get_all<Order>()) {
       contact.order = order.slot == slot_ ? order.aim : contact.order;
-    });
+    }
   }
 
   std::uint32_t elect() const {

@@ -83,14 +83,16 @@ std::optional<ByteReader> Intelligence::hear(const Message& message) {
   if (!rest || rest->get<std::uint32_t>() != kMark) {
     return std::nullopt;
   }
-  for_each_item<Claim>(*rest, [&](const Claim& claim) {
-    const Claim* known = claims_.find(claim.id);
-    if ((known == nullptr || claim.tick > known->tick) && claim.id != slot_ &&
-        is_possible(claim, message.sent_at)) {
-      claims_[claim.id] = claim;
+  const auto is_credible = [&](const Claim& claim) {
+    return claim.id != slot_ && is_possible(claim, message.sent_at);
+  };
+  const auto update = [&](Claim& known, const Claim& heard) {
+    if (heard.tick > known.tick && is_credible(heard)) {
+      known = heard;
     }
-  });
-  coverage_.hear(*rest);
+  };
+  claims_.merge(take_list<Claim>(message, *rest), update, is_credible);
+  coverage_.hear(take_list<Patch>(message, *rest));
   return rest;
 }
 

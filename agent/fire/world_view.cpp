@@ -9,11 +9,16 @@ namespace {
 constexpr std::uint32_t kMark = purpose("fire world view 1");
 /// In a tick. A larger crowd mostly repeats itself, and would cost the square of its size.
 constexpr std::size_t kMostViews = 32;
+constexpr std::size_t kMostViewBytes = 96 << 10;
 
 }  // namespace
 
 void WorldView::see(const Percept& percept) {
-  stride_ = 1 + percept.inbox.size() / (kMostViews + 1);
+  std::size_t bytes = 0;
+  for (const Message& message : percept.inbox) {
+    bytes += message.bytes.size();
+  }
+  stride_ = 1 + std::max(percept.inbox.size() / (kMostViews + 1), bytes / kMostViewBytes);
   turn_ = slot_ + percept.tick;
   const Observation seen(percept.observation);
   for (std::size_t number = 0; number < seen.fires(); ++number) {
@@ -29,26 +34,26 @@ std::optional<ByteReader> WorldView::hear(const Message& message) {
   if (reader.get<std::uint32_t>() != kMark) {
     return std::nullopt;
   }
-  if (turn_++ % stride_ != 0) {
-    const std::size_t bytes = reader.get<std::uint32_t>() * sizeof(Report);
-    return ByteReader(message.bytes.substr(std::min(kOverhead + bytes, message.bytes.size())));
+  const std::string_view list = take_list<Report>(message, reader);
+  if (turn_++ % stride_ == 0) {
+    merge(list, message.sent_at);
   }
-  for_each_item<Report>(reader, [&](const Report& report) {
-    if (report.tick <= message.sent_at && report.intensity <= physics_.law.levels()) {
-      merge(report);
-    }
-  });
   return reader;
 }
 
-void WorldView::merge(const Report& report) {
-  if (Report* known = reports_.find(report.id)) {
-    if (report.tick > known->tick) {
-      *known = report;
-    }
-  } else if (can_burn(report.id)) {
-    reports_[report.id] = report;
-  }
+void WorldView::merge(std::string_view list, std::uint32_t sent_at) {
+  const std::size_t levels = physics_.law.levels();
+  const auto is_possible = [=](const Report& report) {
+    return report.tick <= sent_at && report.intensity <= levels;
+  };
+  reports_.merge(
+      list,
+      [&](Report& known, const Report& heard) {
+        if (heard.tick > known.tick && is_possible(heard)) {
+          known = heard;
+        }
+      },
+      [&](const Report& heard) { return is_possible(heard) && can_burn(heard.id); });
 }
 
 bool WorldView::can_burn(std::uint32_t id) const {

@@ -32,7 +32,7 @@ class WorldView {
   const std::vector<Report>& reports() const { return reports_.items(); }
   const Report* find(std::uint32_t id) const { return reports_.find(id); }
 
-  /// Starts a tick.
+  /// Starts a tick. In a crowd, it settles which of the inbox's views `hear` will merge.
   void see(const Percept& percept);
   /// Keeps the fresher reports, and returns a reader of the rest of the message. Nothing if it is
   /// not one of ours.
@@ -44,7 +44,7 @@ class WorldView {
   bool confirm(std::uint32_t id, std::uint32_t tick);
 
  private:
-  void merge(const Report& report);
+  void merge(std::string_view list, std::uint32_t sent_at);
   bool can_burn(std::uint32_t id) const;
 
   const Physics& physics_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -29,9 +31,48 @@ class Ledger {
     return items_[place];
   }
 
+  /// Runs once through the bytes of another ledger's items. It calls `update(own, other)` for an id
+  /// that both have, and adds the others that it `admits`. Items out of order are ignored.
+  void merge(std::string_view bytes, const auto& update, const auto& admits) {
+    std::vector<Item> fresh;
+    auto own = items_.begin();
+    const auto end = items_.end();
+    for (std::uint64_t lowest = 0; bytes.size() >= sizeof(Item);
+         bytes.remove_prefix(sizeof(Item))) {
+      Item other;
+      std::memcpy(&other, bytes.data(), sizeof other);
+      if (other.id < lowest) {
+        continue;
+      }
+      lowest = std::uint64_t{other.id} + 1;
+      if (own != end && own->id < other.id) {
+        own = seek(own + 1, end, other.id);
+      }
+      if (own != end && own->id == other.id) {
+        update(*own++, other);
+      } else if (admits(other)) {
+        fresh.push_back(other);
+      }
+    }
+    if (!fresh.empty()) {
+      const auto middle = items_.insert(end, fresh.begin(), fresh.end());
+      std::ranges::inplace_merge(items_, middle, {}, &Item::id);
+    }
+  }
+
   void erase_if(const auto& condition) { std::erase_if(items_, condition); }
 
  private:
+  /// A lower bound that is found the sooner the nearer it is to `first`.
+  static auto seek(auto first, auto end, std::uint32_t id) {
+    std::ptrdiff_t step = 1;
+    for (; step <= end - first && first[step - 1].id < id; step *= 2) {
+      first += step;
+    }
+    return std::ranges::lower_bound(first, first + std::min(step - 1, end - first), id, {},
+                                    &Item::id);
+  }
+
   bool holds(std::size_t place, std::uint32_t id) const {
     return place < items_.size() && items_[place].id == id;
   }

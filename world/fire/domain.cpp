@@ -8,15 +8,17 @@ namespace muster::fire {
 namespace {
 
 /// Policies are not told the number of fires, so what they remember of them, and of the roads that
-/// lead there, is counted here.
+/// lead there, is counted here. So is the mail when the whole team meets at the last fire.
 std::size_t lane_bytes(const Stage& stage) {
   constexpr std::size_t kMostRemembered = 256;
   constexpr std::size_t kMostRouteBytes = std::size_t{256} << 20;
+  constexpr std::size_t kLargestCrowd = 2048;
+  const std::size_t crowd = stage.physics.sees_all ? 0 : std::min(stage.fighters, kLargestCrowd);
   const std::size_t fires = stage.layout.fires;
   const std::size_t per_fighter = stage.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
                                                          : std::min(fires, kMostRemembered) * 128;
   const std::size_t routes = std::min(fires * stage.physics.city.area() * 8, kMostRouteBytes);
-  return 1024 + (stage.physics.walks ? routes : 0) + fires * 64 +
+  return 1024 + (stage.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
          stage.fighters * (64 + per_fighter);
 }
 
