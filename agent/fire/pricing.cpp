@@ -51,7 +51,7 @@ News news_of(const Intelligence& known, Aim aim, std::span<const Claim> claims) 
     const Report& fire = *known.view().find(aim);
     return {{plan.forecast.certain(fire.intensity), {}, patience(plan, kFireRivalry)},
             fire.tick,
-            fire.crew};
+            std::min<std::size_t>(fire.crew, plan.team)};  // Hearsay may give any count.
   }
   const std::uint32_t tick = std::min(claims.empty() ? ~0U : claims.front().arrival, known.tick());
   Belief belief = plan.unfought[std::min(tick, ScoutPlan::kOldestNews)];
