@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <thread>
 
+#include "model/bytes.h"
 #include "planning/fire/crews.h"
+#include "planning/fire/ledger.h"
 #include "planning/fire/roads.h"
 #include "tests/fire/support.h"
 
@@ -82,6 +86,33 @@ TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
   EXPECT_EQ(bytes(100), bytes(500));
 }
 
+TEST(Ledger, MergesInOrderWhateverOrderItIsGiven) {
+  struct Entry {
+    std::uint32_t id = 0;
+    std::uint32_t count = 0;
+  };
+  Random random(1, purpose("ledger"));
+  Ledger<Entry> ledger;
+  std::map<std::uint32_t, std::uint32_t> expected;
+  for (int round = 0; round < 60; ++round) {
+    std::string bytes;
+    for (std::uint32_t id = random.below(9); id < 500; id += 1 + random.below(180 - 3 * round)) {
+      put(bytes, Entry{id, 1});
+      put(bytes, Entry{random.below(id + 1), 1000});  // Out of order, or a repeat.
+      if (id % 7 != 0) {
+        ++expected[id];
+      }
+    }
+    ledger.merge(
+        bytes + "cut", [](Entry& own, Entry other) { own.count += other.count; },
+        [](Entry other) { return other.id % 7 != 0; });
+  }
+  ASSERT_EQ(ledger.items().size(), expected.size());
+  for (auto next = expected.begin(); const Entry entry : ledger.items()) {
+    EXPECT_THAT(*next++, testing::Pair(entry.id, entry.count));
+  }
+}
+
 TEST(Forecast, AGainIsTheDamageThatTheFighterSaves) {
   const Law law(scenario_of("fire", {"fire.law=stubborn"}).shared);
   const Forecast forecast(law, 5);
@@ -103,6 +134,14 @@ TEST(Crews, LocalSearchComesCloseToTheBestOfAllAssignments) {
   const Law law(scenario_of("fire").shared);
   const Forecast forecast(law, 4);
   Random random(1, purpose("crews"));
+  std::map<std::pair<std::size_t, std::multiset<int>>, double> known;
+  const auto fire_damage = [&](std::size_t intensity, const std::vector<int>& arrivals) {
+    const auto [entry, is_new] = known.try_emplace({intensity, {arrivals.begin(), arrivals.end()}});
+    if (is_new) {
+      entry->second = plain_damage(law, intensity, arrivals);
+    }
+    return entry->second;
+  };
   double found = 0;
   double best = 0;
   for (int problem = 0; problem < 20; ++problem) {
@@ -122,9 +161,8 @@ TEST(Crews, LocalSearchComesCloseToTheBestOfAllAssignments) {
       for (std::size_t fighter = 0; fighter < chosen.size(); ++fighter) {
         arrivals.at(chosen[fighter]).push_back(options[fighter][chosen[fighter]].delay);
       }
-      return plain_damage(law, intensities[0], arrivals[0]) +
-             plain_damage(law, intensities[1], arrivals[1]) +
-             plain_damage(law, intensities[2], arrivals[2]);
+      return fire_damage(intensities[0], arrivals[0]) + fire_damage(intensities[1], arrivals[1]) +
+             fire_damage(intensities[2], arrivals[2]);
     };
     std::vector<int> chosen(4, kNoTask);
     improve_crews(forecast, tasks, options, chosen);

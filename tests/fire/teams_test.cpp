@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "model/bytes.h"
@@ -16,6 +17,15 @@ const Words kWalkers{"policy=constrained", "policy=dispatcher", "policy=claims",
 
 double damage(const Words& overrides) { return mean(run(overrides)); }
 
+/// The first 200 trials of the usual scenario, which several tests share.
+const std::vector<TrialResult>& usual(const std::string& policy) {
+  static std::map<std::string, std::vector<TrialResult>> results;
+  if (!results.contains(policy)) {
+    results[policy] = run({"policy=" + policy, "trials=200"});
+  }
+  return results[policy];
+}
+
 bool all_finish(const std::vector<TrialResult>& results) {
   return std::ranges::all_of(results, &TrialResult::finished);
 }
@@ -24,19 +34,20 @@ TEST(Teams, DamageRisesAsTheThesisTakesKnowledgeAndSpeedAway) {
   EXPECT_NEAR(damage({"policy=approx", "trials=500"}), 180, 12);
   EXPECT_NEAR(damage({"policy=decoupled", "trials=500"}), 220, 14);
   EXPECT_NEAR(damage({"policy=collaborative", "trials=500"}), 260, 16);
-  EXPECT_NEAR(damage({"policy=constrained", "trials=500"}), 400, 25);
+  EXPECT_NEAR(mean(usual("constrained")), 400, 25);
 }
 
 TEST(Teams, MoreVisionHelpsAndThenLevelsOff) {
-  for (const char* policy : {"policy=collaborative", "policy=constrained"}) {
+  // Paired trials of `constrained` differ far less.
+  for (const Words& team :
+       {Words{"policy=collaborative", "trials=300"}, Words{"policy=constrained", "trials=30"}}) {
     const auto seeing = [&](const std::string& cells) {
-      return damage(
-          {policy, "trials=300", "fire.vision.obstructed=1", "fire.vision.unobstructed=" + cells});
+      return damage(team + Words{"fire.vision.obstructed=1", "fire.vision.unobstructed=" + cells});
     };
     const double little = seeing("1");
     const double much = seeing("10");
-    EXPECT_LT(much, 0.95 * little) << policy;
-    EXPECT_NEAR(seeing("14"), much, 0.03 * much) << policy;
+    EXPECT_LT(much, 0.95 * little) << team[0];
+    EXPECT_NEAR(seeing("14"), much, 0.03 * much) << team[0];
   }
 }
 
@@ -55,10 +66,10 @@ TEST(Teams, ATinyC1SendsEveryoneToTheBestRatedFire) {
 }
 
 TEST(Teams, ClaimsAndHierarchyComeCloseToTheDispatcher) {
-  const double central = damage({"policy=dispatcher", "trials=200"});
-  const std::vector<TrialResult> claims = run({"policy=claims", "trials=200"});
-  const std::vector<TrialResult> hierarchy = run({"policy=hierarchy", "trials=200"});
-  EXPECT_LT(central, 0.77 * damage({"policy=constrained", "trials=200"}));
+  const double central = mean(usual("dispatcher"));
+  const std::vector<TrialResult>& claims = usual("claims");
+  const std::vector<TrialResult>& hierarchy = usual("hierarchy");
+  EXPECT_LT(central, 0.77 * mean(usual("constrained")));
   EXPECT_LT(mean(claims), 1.11 * central);
   EXPECT_LT(mean(hierarchy), 1.13 * central);
   const auto sent = [](const std::vector<TrialResult>& results) {
@@ -69,11 +80,15 @@ TEST(Teams, ClaimsAndHierarchyComeCloseToTheDispatcher) {
 }
 
 TEST(Teams, ClaimsStaysAheadOfConstrained) {
-  for (const char* change :
-       {"agents=7", "agents=25", "fire.law=stubborn", "radio.loss=0.3", "radio.max_bytes=200"}) {
-    EXPECT_LT(damage({"policy=claims", "trials=40", change}),
-              0.92 * damage({"policy=constrained", "trials=40", change}))
-        << change;
+  // The wider the lead, the fewer trials show it.
+  for (const Words& change : std::vector<Words>{{"agents=7", "trials=40"},
+                                                {"agents=25", "trials=12"},
+                                                {"fire.law=stubborn", "trials=8"},
+                                                {"radio.loss=0.3", "trials=12"},
+                                                {"radio.max_bytes=200", "trials=40"}}) {
+    EXPECT_LT(damage(change + Words{"policy=claims"}),
+              0.92 * damage(change + Words{"policy=constrained"}))
+        << change[0];
   }
 }
 
@@ -121,8 +136,11 @@ TEST(Teams, TheDispatcherReplacesADeadFighterAndUsesItWhenItIsBack) {
 
 TEST(Teams, AnOutageCostsLessThanHavingNoDispatcher) {
   const double outage = mean(run({"trials=100"}, "fire-outage"));
-  EXPECT_GT(outage, damage({"policy=dispatcher", "trials=100"}));
-  EXPECT_LT(outage, damage({"policy=claims", "trials=100"}));
+  const auto same_trials = [](const std::string& policy) {
+    return mean({usual(policy).begin(), usual(policy).begin() + 100});
+  };
+  EXPECT_GT(outage, same_trials("dispatcher"));
+  EXPECT_LT(outage, same_trials("claims"));
 }
 
 /// Every tick of trial 0.

@@ -149,6 +149,7 @@ TEST(Rewards, MatchTheirDefinitions) {
       for (int shape = 0; shape < 4; ++shape) {
         expect_definitions(config, 1, shape);
         expect_definitions(config, 0.2, shape);
+        expect_definitions(config, 0.9, shape);
       }
     }
   }

@@ -20,9 +20,12 @@ void on_each_target(const Work& work) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+/// Only the networks are vectorized across trials, so small teams serve to fill those vectors.
 std::vector<Words> variety() {
   return {{},
-          {"agents=1"},
+          {"agents=1", "trials=19"},
+          {"agents=3", "trials=19"},
+          {"agents=21", "radio.model=radius", "radio.range=9"},
           {"agents=17", "rover.reward=G", "radio.model=radius", "radio.range=9", "rover.noise=0.1"},
           {"rover.reward=P", "rover.episodic=true"},
           {"rover.reward=random", "rover.pois=5"},
@@ -32,7 +35,7 @@ std::vector<Words> variety() {
 }
 
 Scenario short_scenario(const Words& words) {
-  return scenario_with(words + Words{"rover.steps=35", "trials=19"});
+  return scenario_with(Words{"rover.steps=35", "trials=3"} + words);
 }
 
 TEST(VectorCode, EveryInstructionSetGivesTheSameResults) {

@@ -121,27 +121,35 @@ double PlainMdp::worth(std::size_t state, const fire::Allocation& action,
   return worth(state, number_of(action), values);
 }
 
-PlainMdp::Values PlainMdp::iterate(
-    const std::function<double(std::size_t, const Values&)>& backup) const {
-  Values values(states_.size());
-  for (double change = 1; change > 1e-10;) {
+PlainMdp::Values PlainMdp::evaluate(const std::vector<std::size_t>& chosen, Values values) const {
+  for (double change = 1; change > 5e-11;) {
     change = 0;
     for (std::size_t state = 0; state < values.size(); ++state) {
-      const double old = std::exchange(values[state], backup(state, values));
+      const double old = std::exchange(values[state], worth(state, chosen[state], values));
       change = std::max(change, std::abs(values[state] - old));
     }
   }
   return values;
 }
 
+/// Ends when no action is better than a state's value by more than 1e-10.
 PlainMdp::Values PlainMdp::optimal_values() const {
-  return iterate([&](std::size_t state, const Values& values) {
-    double best = std::numeric_limits<double>::infinity();
-    for (std::size_t action = 0; action < actions_.size(); ++action) {
-      best = std::min(best, worth(state, action, values));
+  std::vector<std::size_t> chosen(states_.size());
+  Values values(states_.size());
+  for (bool improved = true; std::exchange(improved, false);) {
+    values = evaluate(chosen, std::move(values));
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      double best = values[state] - 1e-10;
+      for (std::size_t action = 0; action < actions_.size(); ++action) {
+        if (const double value = worth(state, action, values); value < best) {
+          best = value;
+          chosen[state] = action;
+          improved = true;
+        }
+      }
     }
-    return best;
-  });
+  }
+  return values;
 }
 
 PlainMdp::Values PlainMdp::values_of(const fire::Allocator& policy) const {
@@ -150,8 +158,7 @@ PlainMdp::Values PlainMdp::values_of(const fire::Allocator& policy) const {
   for (const fire::Situation& state : states_) {
     chosen.push_back(number_of(policy(state)));
   }
-  return iterate(
-      [&](std::size_t state, const Values& values) { return worth(state, chosen[state], values); });
+  return evaluate(chosen, Values(states_.size()));
 }
 
 }  // namespace muster::test

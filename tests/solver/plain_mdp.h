@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "planning/fire/exact/problem.h"
@@ -28,7 +27,7 @@ class PlainMdp {
                         const fire::Allocation& action) const;
   std::size_t number_of(const fire::Allocation& action) const;
   double worth(std::size_t state, std::size_t action, const Values& values) const;
-  Values iterate(const std::function<double(std::size_t, const Values&)>& backup) const;
+  Values evaluate(const std::vector<std::size_t>& chosen, Values values) const;
 
   fire::Problem problem_;
   std::vector<fire::Allocation> actions_;
