@@ -55,7 +55,7 @@ check_cmake() {
 }
 
 check_deb() (
-  need_debian test-python
+  need_debian test
   if dpkg-query -s muster &>/dev/null; then
     echo "A package muster is installed already, and this check would replace it" >&2
     exit 1
@@ -69,7 +69,7 @@ check_deb() (
 )
 
 check_pip() {
-  need_python test-python
+  need_python test
   python -m venv "$scratch/from-git"
   # With the compiler, folder and options of ./dev build, ccache has most of the objects already.
   TMPDIR=$scratch CCACHE_BASEDIR=$scratch CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=ccache \

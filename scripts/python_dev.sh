@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 ./dev build
-need_python build-python
+need_python python
 grep -q '^MUSTER_PYTHON:BOOL=ON' build/CMakeCache.txt ||
   cmake --log-level=WARNING -B build -DMUSTER_PYTHON=ON -DPython_EXECUTABLE="$PWD/.venv/bin/python" >&2
 ./dev build muster_python
