@@ -6,6 +6,7 @@
 
 #include "experiment/labels.h"
 #include "model/error.h"
+#include "model/idle_keys.h"
 #include "model/machine.h"
 #include "model/names.h"
 #include "results/progress.h"
@@ -51,9 +52,11 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
   std::vector<PlannedCell> cells(sweep_.size());
   std::vector<Value::Table> files(sweep_.size());
   Progress progress("check", static_cast<double>(cells.size()), "cells");
+  IdleKeys idle(registry_);
   const auto check = [&](std::size_t cell) {
     blame_cell(describe_keys(sweep_.keys(cell)), [&] {
       const Scenario scenario(registry_, sweep_.settings(cell));
+      idle.add(scenario);
       demands_[cell] = assess(workers_, scenario);
       cells[cell] = plan_cell(scenario, respelled(sweep_.keys(cell), scenario.settings));
       files[cell] = file_hashes(scenario.settings);
@@ -66,6 +69,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
   // A mistake that all cells share is blamed on the first.
   check(0);
   parallel_for(cells.size() - 1, workers_.threads, [&](std::size_t later) { check(later + 1); });
+  idle.warn();
 
   plan_.cells = std::move(cells);
   plan_.axes = sweep_.axes();

@@ -8,6 +8,7 @@
 
 #include "experiment/checked_sweep.h"
 #include "model/error.h"
+#include "model/idle_keys.h"
 #include "model/names.h"
 #include "model/scenario_file.h"
 #include "results/progress.h"
@@ -96,7 +97,9 @@ class Tuner {
     }
     best_ = start_;
     // Setting a key may contradict another, where its default did not.
-    assess(workers_, Scenario(registry_, settings_at(start_)));
+    const Scenario start(registry_, settings_at(start_));
+    assess(workers_, start);
+    warn_of_idle_keys(registry_, start);
   }
 
   void descend() {

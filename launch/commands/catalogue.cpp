@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/idle_keys.h"
 #include "model/scenario.h"
 #include "model/scenario_file.h"
 
@@ -35,6 +36,7 @@ ExitCode list(const Registry& registry, const Arguments& /*arguments*/) {
 
 ExitCode show(const Registry& registry, const Arguments& arguments) {
   const Scenario scenario(registry, written_scenario(arguments));
+  warn_of_idle_keys(registry, scenario);
   Settings undeclared = scenario.settings;
   for (const Key& key : registry.keys(scenario.domain.name)) {
     const std::string choices =

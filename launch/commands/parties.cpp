@@ -10,6 +10,7 @@
 #include "launch/processes/world_process.h"
 #include "launch/runner.h"
 #include "model/error.h"
+#include "model/idle_keys.h"
 #include "model/limits.h"
 #include "model/log.h"
 #include "world/server/serve.h"
@@ -37,6 +38,7 @@ ExitCode world(const Registry& registry, const Arguments& arguments) {
   needed(arguments, "scenario");
   const Endpoint endpoint(needed(arguments, "--bind"));
   const Scenario scenario(registry, written_scenario(arguments));
+  warn_of_idle_keys(registry, scenario);
   const ServeOptions options{
       .endpoint = endpoint,
       .keys = keys_for_endpoint(arguments.text("--keys"), "world", endpoint),
