@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <system_error>
 
@@ -27,6 +29,39 @@ std::string csv_field(const Value& value) {
     quoted.append(letter == '"' ? 2 : 1, letter);
   }
   return quoted + '"';
+}
+
+std::vector<std::string> read_csv_row(std::istream& file) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (std::string line; std::getline(file, line);) {
+    line.erase(0, line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    for (const char letter : line) {
+      if (letter == '"') {
+        quoted = !quoted;
+      } else if (letter == ',' && !quoted) {
+        fields.emplace_back();
+      } else if (letter != '\r' && letter != ' ') {
+        fields.back() += letter;
+      }
+    }
+    if (quoted) {
+      continue;
+    }
+    if (!std::ranges::all_of(fields, &std::string::empty)) {
+      return fields;
+    }
+    fields.resize(1);
+  }
+  return {};
+}
+
+std::optional<double> csv_number(const std::string& field) {
+  double number = 0;
+  const char* const end = field.data() + field.size();
+  const auto [stop, error] = std::from_chars(field.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
 CsvFile::CsvFile(std::string path, const std::vector<std::string>& header)

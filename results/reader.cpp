@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -18,23 +17,24 @@ namespace {
 
 constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-/// The next row, whose quoted fields may hold line ends.
-bool read_row(std::istream& file, std::string& row) {
-  std::getline(file, row);
-  for (std::string more; std::ranges::count(row, '"') % 2 == 1 && std::getline(file, more);) {
-    row += more;
-  }
-  return !file.fail();
+constexpr std::array<std::string_view, 5> kCurveColumns{"cell", "tick", "mean", "low", "high"};
+
+[[noreturn]] void reject_curves(const std::string& path, const std::string& cause) {
+  throw InputError(fmt::format(
+      "{}: {}. If a spreadsheet has saved it, save it again with commas and decimal points", path,
+      cause));
 }
 
-/// Cell, tick, mean, low and high.
-std::array<double, 5> leading_numbers(std::string_view row) {
+/// One for each of the curve's columns. An estimate is empty where it is not known.
+std::array<double, 5> curve_numbers(const std::vector<std::string>& row, const std::string& path) {
   std::array<double, 5> numbers{};
-  for (double& number : numbers) {
-    number = kUnknown;
-    const std::string_view field = row.substr(0, row.find(','));
-    std::from_chars(field.begin(), field.end(), number);
-    row.remove_prefix(std::min(row.size(), field.size() + 1));
+  for (std::size_t column = 0; column < numbers.size(); ++column) {
+    const std::optional<double> number = csv_number(row[column]);
+    if (!number && (column < 2 || !row[column].empty())) {
+      reject_curves(path,
+                    fmt::format("the {} \"{}\" is no number", kCurveColumns[column], row[column]));
+    }
+    numbers[column] = number.value_or(kUnknown);
   }
   return numbers;
 }
@@ -54,9 +54,21 @@ Value read_summary(const std::string& folder) {
 
 Value read_curves(const std::string& folder, std::size_t cells) {
   Value::List curves(cells, Value::List());
-  std::ifstream file(folder + "/curve.csv");
-  for (std::string row; read_row(file, row);) {
-    const auto [cell, tick, mean, low, high] = leading_numbers(row);
+  const std::string path = folder + "/curve.csv";
+  if (!std::filesystem::exists(path)) {
+    return curves;
+  }
+  std::ifstream file(path);
+  const std::vector<std::string> header = read_csv_row(file);
+  if (std::ranges::mismatch(kCurveColumns, header).in1 != kCurveColumns.end() ||
+      header.back() != "format_version") {
+    reject_curves(path, "its first line is not cell,tick,mean,low,high,...,format_version");
+  }
+  for (auto row = read_csv_row(file); !row.empty(); row = read_csv_row(file)) {
+    if (row.size() != header.size()) {
+      reject_curves(path, fmt::format("a row has {} fields, not {}", row.size(), header.size()));
+    }
+    const auto [cell, tick, mean, low, high] = curve_numbers(row, path);
     if (cell >= 0 && cell < static_cast<double>(cells)) {
       curves[static_cast<std::size_t>(cell)].list().emplace_back(
           Value::List{tick, mean, low, high});

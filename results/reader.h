@@ -14,6 +14,7 @@ namespace muster {
 Value read_summary(const std::string& folder);
 
 /// From curve.csv, a list for each cell of `[tick, mean, low, high]` lists. A run has one cell.
+/// Throws InputError if the file is there, and not laid out as Muster wrote it.
 Value read_curves(const std::string& folder, std::size_t cells);
 
 /// Throws InputError if the file's `format_version` is missing or of a later Muster.
