@@ -132,8 +132,12 @@ class HostProcess {
                                            options_.endpoint.text(), silence));
     }
     if (loop_.now() >= next_notice_) {
+      const char* advice = !met && options_.launcher != nullptr
+                               ? "; if that is out of reach from here, name another address with "
+                                 "--advertise, or an open port with --bind"
+                               : "";
       log(fmt::format("{} on {}", role(), options_.name),
-          "waiting for the world at " + options_.endpoint.text());
+          "waiting for the world at " + options_.endpoint.text() + advice);
       next_notice_ = loop_.now() + silence;
     }
   }

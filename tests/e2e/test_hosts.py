@@ -124,6 +124,24 @@ def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run
     assert run_on_hosts(*words, "--resume").finish()["digest"] == local_digest(muster, *SCENARIO)
 
 
+def test_a_run_that_goes_on_names_the_lost_host(network, run_on_hosts):
+    run = run_on_hosts(*SCENARIO, "on_fault=continue", "trials=100", "--lanes", 1, "--pace", 20)
+    run.expect("restarting")
+    with network.cut_off("b"):
+        run.expect("the host b fell silent; going on")
+    run.expect("the host b is back")
+    assert "(its host b fell silent" in run.log
+    run.process.terminate()
+
+
+def test_an_address_out_of_reach_gets_advice(muster, network):
+    options = (*network.options[:-1], "10.77.0.9")
+    run = muster.start("run", *SCENARIO, *options, prefix=network.on("hub"))
+    run.expect("name another address with --advertise")
+    run.process.terminate()
+    eventually(lambda: all(len(network.pids(host)) == 1 for host in "ab"))
+
+
 def test_remote_processes_need_no_files(muster, tmp_path, run_on_hosts):
     rows = ["." * 9 if row % 4 == 0 else ".@@@.@@@." for row in range(9)]
     (tmp_path / "town.map").write_text("type octile\nheight 9\nwidth 9\nmap\n" + "\n".join(rows))

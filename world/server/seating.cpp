@@ -11,6 +11,8 @@ namespace {
 
 /// Four missed status messages.
 constexpr Seconds kSilence = 2;
+/// Too short to call a host lost, and too long to vouch for its processes.
+constexpr Seconds kDoubt = 0.9;
 constexpr std::size_t kMostHosts = 4 * limits::kAgentProcesses;
 
 }  // namespace
@@ -48,6 +50,9 @@ std::vector<Seating::Loss> Seating::hear(const std::string& peer, const wire::St
   Host& host = place->second;
   host.peer = peer;
   host.heard = now;
+  if (std::exchange(host.missed, false)) {
+    outside_.log(fmt::format("the host {} is back", status.name()));
+  }
   if (!host.status.leaving()) {
     host.status = status;
   }
@@ -78,8 +83,22 @@ std::vector<Seating::Loss> Seating::assign(Seconds now) {
     for (auto& [instance, host] : hosts_) {
       fill(host, now, losses);
     }
+    // Under `retry` the server names those that it waits for.
+    if (!verdict_ && scenario_.settings.text("on_fault") == "continue") {
+      name_lost_hosts(now);
+    }
   }
   return losses;
+}
+
+void Seating::name_lost_hosts(Seconds now) {
+  for (auto& [instance, host] : hosts_) {
+    if (!host.slots.empty() && !host.status.leaving() && lost(host, now) &&
+        !std::exchange(host.missed, true)) {
+      outside_.log(fmt::format("the host {} fell silent; going on without it until it is back",
+                               host.status.name()));
+    }
+  }
 }
 
 void Seating::fill(Host& host, Seconds now, std::vector<Loss>& losses) {
@@ -157,7 +176,7 @@ std::string Seating::whereabouts(std::size_t slot, std::uint32_t pid, Seconds no
     return fmt::format("no `muster {}` has joined for it",
                        scenario_.is_coordinator(slot) ? "coordinator" : "agent");
   }
-  if (lost(*host, now)) {
+  if (host->status.leaving() || now - host->heard > kDoubt) {
     return fmt::format("its host {} {} {:.0f} s ago", host->status.name(),
                        host->status.leaving() ? "left" : "fell silent", now - host->heard);
   }

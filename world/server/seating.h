@@ -69,6 +69,7 @@ class Seating {
     std::vector<std::size_t> slots;
     std::uint64_t revision = 1;
     bool owed_roster = false;
+    bool missed = false;  ///< The log has told of its silence.
   };
   struct Seat {
     Host* host = nullptr;
@@ -79,6 +80,7 @@ class Seating {
   static bool lost(const Host& host, Seconds now);
   bool up_to_date(const Host& host) const;
   void fill(Host& host, Seconds now, std::vector<Loss>& losses);
+  void name_lost_hosts(Seconds now);
   void issue(std::size_t slot, std::uint64_t ticket);
   void revise(Host& host);
   wire::Roster roster_for(const Host& host) const;
