@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 #include <tuple>
 
@@ -221,7 +220,7 @@ void Sweep::attach_files(const Registry& registry) {
       if (settings.has(key) && settings.at(key).is<std::string>() && !settings.entry(key).file) {
         Settings::Entry entry = settings.entry(key);
         entry.file = std::make_shared<const std::string>(
-            read_file(std::filesystem::path(entry.folder) / entry.value.text()));
+            read_file(path_from(entry.folder, entry.value.text())));
         settings.set(key, std::move(entry));
       }
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)

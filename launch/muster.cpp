@@ -1,8 +1,12 @@
 #include "launch/muster.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "launch/commands.h"
 #include "launch/processes/own_program.h"
@@ -37,9 +41,23 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
   for (const Option& option : command.options) {
     if (parser.count(option.name) > 0) {
       given[option.name] = parser.get_option(option.name)->results();
+      // Most likely a shell variable that is not set.
+      if (!option.help.empty() && option.name.starts_with('-') &&
+          given[option.name].back().empty()) {
+        throw InputError(option.name + ": its value is empty");
+      }
     }
   }
   return Arguments(std::move(given));
+}
+
+/// If a standard stream were closed, a results file would get its number, and its text.
+void plug_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", O_RDWR);
+    }
+  }
 }
 
 int dispatch(int argc, const char* const* argv, const Registry& registry) {
@@ -56,11 +74,21 @@ int dispatch(int argc, const char* const* argv, const Registry& registry) {
       declare(*parser, option);
     }
   }
+  if (argc > 1 && same_name(argv[1], "help")) {
+    const CLI::App* topic =
+        argc > 2 ? app.get_subcommand(names[match_name(argv[2], names, "command")]) : &app;
+    std::fputs(topic->help(argc > 2 ? "muster" : "").c_str(), stdout);
+    return kExitDone;
+  }
   if (argc > 1 && argv[1][0] != '-') {
     match_name(argv[1], names, "command");
   }
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ExtrasError& error) {
+    throw InputError(
+        std::string(error.what()) +
+        ". --help lists the options; a scenario's keys take no dashes, as in trials=5");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitDone : kExitBadInput;
   }
@@ -77,6 +105,7 @@ int dispatch(int argc, const char* const* argv, const Registry& registry) {
 
 int main(int argc, const char* const* argv, const Registry& registry,
          const std::vector<std::string>& own_program) {
+  plug_closed_streams();
   try {
     if (!own_program.empty()) {
       set_own_program(own_program);
@@ -89,6 +118,9 @@ int main(int argc, const char* const* argv, const Registry& registry,
   } catch (const InputError& error) {
     log("muster", std::string("error: ") + error.what());
     return kExitBadInput;
+  } catch (const std::filesystem::filesystem_error& error) {
+    log("muster", "error: cannot use " + error.path1().string() + ": " + error.code().message());
+    return kExitFailed;
   } catch (const std::bad_alloc&) {
     log("muster", "error: out of memory");
     return kExitFailed;

@@ -5,7 +5,9 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -18,6 +20,23 @@ namespace {
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 }  // namespace
+
+std::string path_from(const std::string& folder, const std::string& path) {
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && path.starts_with("~/")) {
+    return home + path.substr(1);
+  }
+  return std::filesystem::path(folder) / path;
+}
+
+std::string temporary_folder() {
+  std::error_code error;
+  std::string folder = std::filesystem::temp_directory_path(error);
+  if (error) {
+    throw InputError("cannot use the temporary folder that TMPDIR names: " + error.message());
+  }
+  return folder;
+}
 
 std::string read_file(const std::string& path) {
   const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
@@ -33,6 +52,19 @@ std::string read_file(const std::string& path) {
     throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
   }
   return content;
+}
+
+void prepare_to_save(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::exists(path, error) || !fs::path(path).has_filename()) {
+    throw InputError(fmt::format("--save {}: name a new file; nothing is overwritten", path));
+  }
+  const fs::path folder = fs::absolute(path).parent_path();
+  fs::create_directories(folder, error);
+  if (error || access(folder.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("--save {}: cannot write in {}", path, folder.string()));
+  }
 }
 
 void write_file(const std::string& path, std::string_view content) {

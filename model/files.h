@@ -5,8 +5,18 @@
 
 namespace muster {
 
+/// `path` as seen from `folder`. A leading `~/` is the home folder, since shells leave it alone in
+/// a word such as `a.b=~/c`.
+std::string path_from(const std::string& folder, const std::string& path);
+
+/// Throws InputError if TMPDIR names no folder.
+std::string temporary_folder();
+
 /// Throws InputError that names the file and the cause.
 std::string read_file(const std::string& path);
+
+/// Makes the folder for `--save`. Throws InputError if the file exists or could not be written.
+void prepare_to_save(const std::string& path);
 
 /// Writes beside the target and renames, so the file is whole or untouched. Throws
 /// std::system_error that names the file and the cause.

@@ -16,8 +16,25 @@ void require(bool condition, const char* expected) {
   }
 }
 
+void require_number(const Value& value, const char* expected) {
+  if (value.is<std::string>() && value.text().find(',') != std::string::npos) {
+    throw InputError(fmt::format(
+        "must be {}; decimals take a point, and comma lists are for `muster sweep`", expected));
+  }
+  require(value.is_number() && std::isfinite(value.number()), expected);
+}
+
+void require_list(const Value& value) {
+  if (value.is<std::string>() && value.text().starts_with('[')) {
+    throw InputError(
+        "is not a valid list; text in it needs double quotes, which a shell keeps only inside "
+        "single ones");
+  }
+  require(value.is<Value::List>(), "a list in square brackets");
+}
+
 double bounded_number(const Key& key, const Value& value) {
-  require(value.is_number() && std::isfinite(value.number()), "a finite number");
+  require_number(value, "a finite number");
   const double number = value.number();
   if (number >= key.low && number <= key.high) {
     return number;
@@ -30,7 +47,7 @@ double bounded_number(const Key& key, const Value& value) {
 }
 
 Value whole_number(const Key& key, const Value& value) {
-  require(value.is_number(), "a whole number");
+  require_number(value, "a whole number");
   const double number = bounded_number(key, value);
   if (value.is<std::int64_t>()) {
     return value;
@@ -81,7 +98,7 @@ Value conform(const Key& key, const Value& value) {
       if (value.is_number() && (key.kind == Kind::kNumbers || key.kind == Kind::kIntegers)) {
         return Value::List{conform_item(key, value)};
       }
-      require(value.is<Value::List>(), "a list in square brackets");
+      require_list(value);
       Value::List items;
       for (const Value& item : value.list()) {
         items.push_back(conform_item(key, item));

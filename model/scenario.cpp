@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "model/error.h"
 #include "model/files.h"
@@ -49,7 +48,7 @@ void conform_key(const Key& key, Settings& settings) {
     entry.value = conform(key, entry.value);
     if (key.kind == Kind::kFile && !entry.file) {
       entry.file = std::make_shared<const std::string>(
-          read_file(std::filesystem::path(entry.folder) / entry.value.text()));
+          read_file(path_from(entry.folder, entry.value.text())));
     }
   });
   settings.set(key.name, std::move(entry));
@@ -58,8 +57,10 @@ void conform_key(const Key& key, Settings& settings) {
 void conform_keys(const std::vector<Key>& keys, Settings& settings) {
   for (const auto& [name, entry] : settings.entries()) {
     if (!is_free_form(name) && std::ranges::find(keys, name, &Key::name) == keys.end()) {
-      settings.reject(
-          name, fmt::format("unknown key; did you mean {}?", nearest_name(name, names_of(keys))));
+      const std::string nearest = nearest_name(name, names_of(keys));
+      const bool under_table = !entry.folder.empty() && name.ends_with("." + nearest);
+      settings.reject(name, fmt::format("unknown key; did you mean {}{}?", nearest,
+                                        under_table ? ", above the first [table]" : ""));
     }
   }
   for (const Key& key : keys) {

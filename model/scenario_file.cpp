@@ -25,7 +25,15 @@ Settings load(const std::string& name) {
       return parse_scenario(asset(fmt::format("{}{}{}", kFolder, builtin, kSuffix)), builtin);
     }
   }
+  if (std::filesystem::is_directory(name)) {
+    throw InputError(fmt::format("{} is a folder; name a scenario file, such as {}", name,
+                                 (std::filesystem::path(name) / "scenario.toml").string()));
+  }
   if (!name.ends_with(kSuffix) && !std::filesystem::exists(name)) {
+    if (name.find('=') != std::string::npos) {
+      throw InputError(
+          fmt::format("name a scenario before {}: a file, or one from `muster list`", name));
+    }
     throw InputError(
         fmt::format("there is no file or built-in scenario \"{}\"; did you mean \"{}\"?", name,
                     nearest_name(name, builtins)));

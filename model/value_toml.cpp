@@ -2,6 +2,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 #include "model/error.h"
@@ -62,6 +63,22 @@ std::string table_to_toml(const Value::Table& table) {
   return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
+/// The parser says what it expected, which seldom tells what to change.
+const char* advice_on(const toml::parse_error& error) {
+  return error.description().find("utf-8") != std::string_view::npos
+             ? "Save the file as UTF-8"
+             : "A line reads key = \"text\" or key = 0.5, with straight quotes and a decimal point";
+}
+
+/// TOML wants a digit on both sides of a point, but people and `bc` write .5 as well.
+Value number_or_text(std::string_view word) {
+  double number = 0;
+  const auto [stop, error] = std::from_chars(word.begin(), word.end(), number);
+  const bool decimal =
+      error == std::errc() && stop == word.end() && word.find('.') != std::string_view::npos;
+  return decimal ? Value(number) : Value(std::string(word));
+}
+
 }  // namespace
 
 std::vector<TomlEntry> parse_toml(std::string_view document, const std::string& source) {
@@ -69,8 +86,8 @@ std::vector<TomlEntry> parse_toml(std::string_view document, const std::string& 
   try {
     flatten(toml::parse(document), "", entries);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}: not valid TOML: {}", source, error.source().begin.line,
-                                 error.description()));
+    throw InputError(fmt::format("{}:{}: not valid TOML: {}. {}", source, error.source().begin.line,
+                                 error.description(), advice_on(error)));
   }
   std::ranges::stable_sort(entries, {}, &TomlEntry::line);
   return entries;
@@ -81,7 +98,7 @@ Value parse_word(std::string_view word) {
     const toml::table table = toml::parse(fmt::format("word = {}", word));
     return table.size() == 1 ? convert(table.at("word")) : std::string(word);
   } catch (const toml::parse_error&) {
-    return std::string(word);
+    return number_or_text(word);
   }
 }
 

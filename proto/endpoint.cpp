@@ -34,8 +34,10 @@ Endpoint::Endpoint(const std::string& written) {
     host = "127.0.0.1";  // ZeroMQ resolves names when it connects, but not when it binds.
   }
   if (path.size() >= sizeof(sockaddr_un::sun_path)) {
-    throw InputError(fmt::format("the socket path {} is over the system's limit of {} bytes", path,
-                                 sizeof(sockaddr_un::sun_path) - 1));
+    throw InputError(
+        fmt::format("the socket path {} is over the system's limit of {} bytes; `muster run` puts "
+                    "it under TMPDIR",
+                    path, sizeof(sockaddr_un::sun_path) - 1));
   }
 }
 

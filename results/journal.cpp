@@ -5,11 +5,11 @@
 #include <sys/file.h>
 
 #include <cstring>
-#include <filesystem>
 #include <system_error>
 
 #include "model/bytes.h"
 #include "model/error.h"
+#include "model/files.h"
 #include "proto/convert_results.h"
 
 namespace muster {
@@ -133,7 +133,7 @@ Journal::Journal(std::string path, const std::string& title, Access access)
 }
 
 Journal::Journal()
-    : path_(std::filesystem::temp_directory_path() / "muster-trials-XXXXXX"),
+    : path_(temporary_folder() + "/muster-trials-XXXXXX"),
       file_(open_temporary(path_)),
       buffer_limit_(kBlockBytes) {}
 

@@ -20,7 +20,7 @@ std::shared_ptr<const std::string> file_of(const std::string& key, const Setting
     return entry.file;
   }
   return std::make_shared<const std::string>(
-      read_file(fs::path(entry.folder) / entry.value.text()));
+      read_file(path_from(entry.folder, entry.value.text())));
 }
 
 std::string hash_of(const std::string& content) {

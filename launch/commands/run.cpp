@@ -1,7 +1,6 @@
 #include "launch/commands/run.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,6 +9,7 @@
 #include "launch/runner.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "model/idle_keys.h"
 #include "model/limits.h"
 #include "model/log.h"
 #include "results/progress.h"
@@ -32,6 +32,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
     log("muster", "`run` leaves out the scenario's [sweep] table; `muster sweep` runs it");
   }
   const Scenario scenario(registry, std::move(written));
+  warn_of_idle_keys(registry, scenario);
   const Mode mode = choose_mode(arguments, scenario, Mode::kProcesses);
   return run_and_report(arguments, scenario, make_runner(registry, arguments, mode));
 }
@@ -48,15 +49,7 @@ std::function<void(const SavedPolicy&)> saver(const Arguments& arguments,
     log("muster", fmt::format("--save {}: the file exists, and stays as it is", path));
     return {};
   }
-  if (fs::exists(path) || !fs::path(path).has_filename()) {
-    throw InputError(fmt::format("--save {}: name a new file; nothing is overwritten", path));
-  }
-  const fs::path folder = fs::absolute(path).parent_path();
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("--save {}: cannot write in {}", path, folder.string()));
-  }
+  prepare_to_save(path);
   return [path](const SavedPolicy& saved) { write_file(path, encode(saved)); };
 }
 

@@ -94,7 +94,9 @@ Child::Child(const Words& command, const Options& options) {
     if (pid_ > 0) {
       wait();
     }
-    throw std::system_error(cause, std::generic_category(), "cannot start " + command.front());
+    const char* limit = cause == EAGAIN ? " within the limit on processes (ulimit -u)" : "";
+    throw std::system_error(cause, std::generic_category(),
+                            "cannot start " + command.front() + limit);
   }
 }
 

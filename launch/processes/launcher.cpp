@@ -8,6 +8,7 @@
 #include <list>
 
 #include "launch/processes/world_process.h"
+#include "model/files.h"
 #include "model/log.h"
 #include "world/server/serve.h"
 
@@ -21,7 +22,7 @@ constexpr Seconds kTimeToAbort = 1;
 /// A folder that only this user can enter, which is what keeps others off a socket without keys.
 class PrivateFolder {
  public:
-  PrivateFolder() : path_(std::filesystem::temp_directory_path() / "muster-XXXXXX") {
+  PrivateFolder() : path_(temporary_folder() + "/muster-XXXXXX") {
     if (mkdtemp(path_.data()) == nullptr) {
       throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
     }

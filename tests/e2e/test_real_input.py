@@ -1,0 +1,115 @@
+"""Words, files and surroundings as people really have them."""
+
+import os
+import subprocess
+
+import pytest
+
+QUICK = ("trials=2", "--mode", "in-process")
+TOWN = "type octile\nheight 3\nwidth 5\nmap\n.....\n.@@@.\n.....\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("fire", "faults=[{kill=coordinator, at=5}]"), "needs double quotes"),
+        (("fire", "agents=7,15"), "comma lists are for `muster sweep`"),
+        (("fire", "--trials", 5), "keys take no dashes"),
+        (("policy=claims",), "name a scenario before policy=claims"),
+        ((".",), "is a folder"),
+        (("fire", "--hosts", ""), "--hosts: its value is empty"),
+    ],
+)
+def test_a_slip_on_the_command_line_is_explained(muster, words, message):
+    assert message in muster("run", *words, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('domain = "fire"'.encode("utf-16"), "Save the file as UTF-8"),
+        ("domain = “fire”".encode(), "straight quotes"),
+        (b'domain = "fire"\n[fire]\ntrials = 5', "trials, above the first [table]"),
+    ],
+)
+def test_a_slip_in_a_file_is_explained(muster, tmp_path, content, message):
+    (tmp_path / "my.toml").write_bytes(content)
+    assert message in muster("run", "my.toml", code=2).stderr
+
+
+def test_help_is_a_word_too(muster):
+    assert "Subcommands" in muster("help").stdout
+    assert "--shard" in muster("help", "sweep").stdout
+
+
+def test_a_number_may_start_with_its_point(muster):
+    shown = muster("show", "fire", "radio.loss=.25", "params.gain=-.5", "name=007").stdout
+    assert {"radio.loss = 0.25", "params.gain = -0.5", 'name = "007"'} <= set(shown.splitlines())
+
+
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_a_tilde_is_the_home_folder(muster, tmp_path, command):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/town.map").write_text(TOWN)
+    words = (command, "fire", "fire.count=2", *QUICK)
+    home = os.environ | {"HOME": str(tmp_path / "home")}
+    found = muster.json(*words, "fire.map=~/town.map", "--out", "out", env=home)
+    assert found["digest"] == muster.json(*words, "fire.map=home/town.map")["digest"]
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        (("run", "fire", "radio.range=4"), "radio.range has no effect here; it needs radio.model="),
+        (("sweep", "fire", "radio.range=4,14"), "radio.range has no effect"),
+        (("run", "fire", "policy=claims", "fire.c1=3"), "needs policy=collaborative or policy=de"),
+        (("run", "fire", "policy=claims", "radio.range=4"), None),
+        (("run", "fire", "fire.c1=3"), None),  # The fallback reads it.
+        (("sweep", "fire", "policy=claims,decoupled", "fire.c1=3", "radio.range=4"), None),
+    ],
+)
+def test_a_key_that_nothing_reads_gets_one_warning(muster, words, warning):
+    log = muster(*words, *QUICK).stderr
+    assert log.count("warning") == (warning is not None) and (warning or "") in log
+
+
+def test_filled_in_defaults_get_no_warning(muster):
+    muster("run", "fire", *QUICK, "--out", "out")
+    assert "warning" not in muster("run", "out/scenario.toml", *QUICK).stderr
+
+
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_a_missing_temporary_folder_is_named(muster, command):
+    lost = os.environ | {"TMPDIR": "/no/such/folder"}
+    assert "TMPDIR" in muster(command, "fire", "trials=1", env=lost, code=2).stderr
+
+
+def test_closed_streams_leave_the_results_whole(muster, tmp_path):
+    words = ("run", "fire", "agents=2", "trials=2", "faults=[{kill=0, at=1, back=2}]", "--out")
+    muster(*words, "open")
+    closing = ["sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh"]
+    subprocess.run([*closing, *muster.command(*words, "closed")], cwd=tmp_path, check=True)
+    for name in ("trials.csv", "curve.csv"):
+        assert (tmp_path / "closed" / name).read_text() == (tmp_path / "open" / name).read_text()
+
+
+def test_a_curve_from_a_spreadsheet_is_read_alike_or_refused(muster, tmp_path):
+    muster("sweep", "fire", "fire.intensities=[1,2],[3,4]", *QUICK, "--out", "out")
+    curve = tmp_path / "out/curve.csv"
+    clean = curve.read_text()
+
+    def report(text, code=0):
+        curve.write_bytes(text.encode())
+        log = muster("report", "out", code=code).stderr
+        return log if code else (tmp_path / "out/report.html").read_text()
+
+    quoted = "".join('"{}",{}\r\n'.format(*row.split(",", 1)) for row in clean.splitlines())
+    assert report(f"\ufeff{quoted},,,\r\n") == report(clean)
+    for spoiled in (
+        clean.replace(",", ";"),
+        clean.replace(".", ","),
+        clean.replace("\n", "\r"),
+        clean.replace("\n0,1,", "\n0,1,about "),
+        "",
+    ):
+        assert "curve.csv: " in report(spoiled, code=2)
