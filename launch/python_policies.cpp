@@ -43,7 +43,7 @@ void attach_code(Settings& settings) {
   for (auto [name, entry] : code.entries()) {
     if (!entry.file) {
       const fs::path path =
-          fs::absolute(fs::path(entry.folder) / conform({.kind = Kind::kFile}, entry.value).text());
+          fs::absolute(path_from(entry.folder, conform({.kind = Kind::kFile}, entry.value).text()));
       entry.file = std::make_shared<const std::string>(read_file(path));
       entry.value = path.lexically_normal().string();
     }
@@ -55,7 +55,7 @@ void attach_code(Settings& settings) {
 void attach_source(Settings& settings, const std::string& key, const PythonName& name) {
   const std::string code_key = name.code_key();
   const fs::path path =
-      fs::absolute(fs::path(settings.entry(key).folder) / name.file).lexically_normal();
+      fs::absolute(path_from(settings.entry(key).folder, name.file)).lexically_normal();
   if (!settings.has(code_key)) {
     settings.suggest(code_key, path.string());
   } else if (!settings.given(code_key) && settings.at(code_key) != path.string()) {

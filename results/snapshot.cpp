@@ -59,7 +59,7 @@ Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
   }
   return with_policy_paths(key, entry.value, [&](const fs::path& file) {
     std::error_code ignored;
-    const fs::path path = fs::path(entry.folder) / file;
+    const fs::path path = path_from(entry.folder, file);
     return fs::is_regular_file(path, ignored) ? fs::absolute(path) : file;
   });
 }

@@ -57,6 +57,15 @@ def test_a_tilde_is_the_home_folder(muster, tmp_path, command):
     assert found["digest"] == muster.json(*words, "fire.map=home/town.map")["digest"]
 
 
+def test_a_policy_and_its_files_may_be_in_the_home_folder(muster, tmp_path):
+    (tmp_path / "mine.py").write_text("import muster\nclass Mine(muster.Policy): ...\n")
+    words = ("show", "fire", "policy=~/mine.py:Mine", "code.data=~/mine.py")
+    shown = muster(*words, env=os.environ | {"HOME": str(tmp_path)}).stdout
+    assert {f'code.{key} = "{tmp_path}/mine.py"' for key in ("mine", "data")} <= set(
+        shown.splitlines()
+    )
+
+
 @pytest.mark.parametrize(
     ("words", "warning"),
     [
