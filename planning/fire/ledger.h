@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -40,7 +39,7 @@ class Ledger {
     for (std::uint64_t lowest = 0; bytes.size() >= sizeof(Item);
          bytes.remove_prefix(sizeof(Item))) {
       Item other;
-      std::memcpy(&other, bytes.data(), sizeof other);
+      bytes.copy(reinterpret_cast<char*>(&other), sizeof other);
       if (other.id < lowest) {
         continue;
       }
@@ -54,15 +53,25 @@ class Ledger {
         fresh.push_back(other);
       }
     }
-    if (!fresh.empty()) {
-      const auto middle = items_.insert(end, fresh.begin(), fresh.end());
-      std::ranges::inplace_merge(items_, middle, {}, &Item::id);
-    }
+    insert(fresh);
   }
 
   void erase_if(const auto& condition) { std::erase_if(items_, condition); }
 
  private:
+  /// From the back, so that no item moves twice.
+  void insert(const std::vector<Item>& ascending) {
+    items_.resize(items_.size() + ascending.size());
+    auto unmoved = items_.end() - std::ssize(ascending);
+    auto moved = items_.end();
+    for (auto item = ascending.rbegin(); item != ascending.rend(); ++item) {
+      const auto place = std::ranges::lower_bound(items_.begin(), unmoved, item->id, {}, &Item::id);
+      moved = std::move_backward(place, unmoved, moved) - 1;
+      *moved = *item;
+      unmoved = place;
+    }
+  }
+
   /// A lower bound that is found the sooner the nearer it is to `first`.
   static auto seek(auto first, auto end, std::uint32_t id) {
     std::ptrdiff_t step = 1;
