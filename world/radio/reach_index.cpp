@@ -7,6 +7,8 @@ namespace muster {
 namespace {
 
 constexpr std::size_t kLargestScannedTeam = 96;
+/// Sorting one agent into place costs about as much as testing this many.
+constexpr std::size_t kScansPerSort = 24;
 constexpr std::int64_t kGridRow = std::int64_t{1} << 32;
 
 }  // namespace
@@ -65,6 +67,15 @@ std::size_t ReachIndex::scan_buckets(Bucket first, Bucket last, std::uint32_t ag
   return count;
 }
 
+std::size_t ReachIndex::scan_team(std::uint32_t agent) {
+  std::size_t count = 0;
+  for (std::uint32_t other = 0; other < points_.size(); ++other) {
+    found_[count] = other;
+    count += reaches(agent, other) ? 1 : 0;
+  }
+  return count;
+}
+
 std::span<const std::uint32_t> ReachIndex::around(std::uint32_t agent) {
   const Bucket own = buckets_[agent];
   std::size_t count = 0;
@@ -72,14 +83,15 @@ std::span<const std::uint32_t> ReachIndex::around(std::uint32_t agent) {
     for (const Bucket middle : {own - kGridRow, own, own + kGridRow}) {
       count = scan_buckets(middle - 1, middle + 1, agent, count);
     }
-    std::sort(found_.data(), found_.data() + count);
+    if (count * kScansPerSort > points_.size()) {
+      count = scan_team(agent);
+    } else {
+      std::sort(found_.data(), found_.data() + count);
+    }
   } else if (reach_ == Reach::kGroup) {
     count = own == Space::kNoGroup ? 0 : scan_buckets(own, own, agent, 0);
   } else if (reach_ != Reach::kNobody) {
-    for (std::uint32_t other = 0; other < points_.size(); ++other) {
-      found_[count] = other;
-      count += reaches(agent, other) ? 1 : 0;
-    }
+    count = scan_team(agent);
   }
   return {found_.data(), count};
 }

@@ -26,6 +26,7 @@ class ReachIndex {
   bool uses_grid() const;
   void place_on_grid();
   std::size_t scan_buckets(Bucket first, Bucket last, std::uint32_t agent, std::size_t count);
+  std::size_t scan_team(std::uint32_t agent);
   bool reaches(std::uint32_t agent, std::uint32_t other) const;
 
   Reach reach_;
