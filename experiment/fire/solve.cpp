@@ -1,12 +1,10 @@
 #include "experiment/fire/solve.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <filesystem>
 
 #include "coordinator/fire/approx.h"
 #include "coordinator/fire/fitted_value.h"
@@ -41,19 +39,11 @@ Situation first_situation(const Scenario& scenario) {
 }
 
 void check_can_save(const std::string& path, const Problem& problem) {
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  std::error_code unreadable;
-  if (std::filesystem::exists(path, unreadable)) {
-    throw InputError(fmt::format("--save {}: it exists, and results are never overwritten", path));
-  }
-  if (!std::filesystem::is_directory(folder, unreadable) || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(
-        fmt::format("--save {}: {} is no folder that can be written to", path, folder.string()));
-  }
   if (const double bytes = footprint(problem, 1).kept_bytes; bytes > limits::kFileBytes) {
     throw InputError(fmt::format("--save {}: it would take {:.0f} MiB, and the limit is {} MiB",
                                  path, bytes / (1 << 20), limits::kFileBytes >> 20));
   }
+  prepare_to_save(path);
 }
 
 /// Runs `work` on the request's options, with a progress display.

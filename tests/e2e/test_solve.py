@@ -102,9 +102,9 @@ def test_a_solution_for_other_fires_is_refused(muster):
 
 def test_save_loses_nothing(muster, tmp_path):
     (tmp_path / "taken").write_text("mine")
-    assert "exists" in muster("solve", *SMALL, "--save", "taken", code=2).stderr
+    assert "new file" in muster("solve", *SMALL, "--save", "taken", code=2).stderr
     assert (tmp_path / "taken").read_text() == "mine"
-    assert "folder" in muster("solve", *SMALL, "--save", "no/such", code=2).stderr
+    assert "cannot write" in muster("solve", *SMALL, "--save", "taken/such", code=2).stderr
 
 
 @pytest.mark.parametrize(
