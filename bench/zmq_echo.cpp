@@ -63,7 +63,8 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv, argv + argc);
   const std::size_t processes = std::stoul(words.at(1));
   const std::size_t ticks = std::stoul(words.at(2));
-  const std::string path = std::filesystem::temp_directory_path() / fmt::format("echo-{}", getpid());
+  const std::string path =
+      std::filesystem::temp_directory_path() / fmt::format("echo-{}", getpid());
   for (std::size_t child = 0; child < processes; ++child) {
     if (fork() == 0) {
       echo("ipc://" + path);

@@ -1,5 +1,4 @@
 #include "launch/fire/fire.h"
-#include "launch/fire/solvers.h"
 #include "launch/muster.h"
 #include "launch/python_policies.h"
 #include "launch/rover/rover.h"
@@ -15,7 +14,6 @@ Registry builtin_registry() {
   registry.add(line_of_sight_radio());
   add_rover_domain(registry);
   add_fire_domain(registry);
-  add_fire_solvers(registry);
   registry.loaders.push_back(python_loader(outside_python()));
   return registry;
 }

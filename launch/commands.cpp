@@ -6,7 +6,7 @@
 #include "launch/commands/parties.h"
 #include "launch/commands/pictures.h"
 #include "launch/commands/run.h"
-#include "launch/fire/solvers.h"
+#include "launch/fire/fire.h"
 #include "launch/rover/rover.h"
 
 namespace muster {
@@ -15,7 +15,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands{run_command(),         world_command(), agent_command(),
                                 coordinator_command(), keys_command(),  list_command(),
                                 show_command()};
-  for (const auto& group : {experiment_commands(), solver_commands(), rover_commands(),
+  for (const auto& group : {experiment_commands(), fire_commands(), rover_commands(),
                             picture_commands(), completion_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }

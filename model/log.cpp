@@ -15,7 +15,8 @@ void log(std::string_view who, std::string_view text) {
 
 Logger without_repeats(Logger logger) {
   constexpr std::size_t kMostLines = 200;
-  return [logger = std::move(logger), said = std::set<std::string>()](const std::string& line) mutable {
+  return [logger = std::move(logger),
+          said = std::set<std::string>()](const std::string& line) mutable {
     if (said.size() < kMostLines && said.insert(line).second) {
       logger(line);
     }

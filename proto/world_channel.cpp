@@ -37,8 +37,7 @@ void refuse_to_steal(const std::string& path) {
 
 }  // namespace
 
-WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
-                           Logger log)
+WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys, Logger log)
     : loop_(loop),
       keys_(std::move(keys)),
       complain_(without_repeats(std::move(log))),
@@ -139,7 +138,7 @@ void WorldChannel::answer_handshakes() {
                                                                : "";
     if (user.empty()) {
       complain_(fmt::format("refused {}: its key is not one of this world's",
-                           frames_[kAddress].to_string_view()));
+                            frames_[kAddress].to_string_view()));
     }
     for (const std::string& part : std::initializer_list<std::string>{
              "1.0", frames_[1].to_string(), user.empty() ? "400" : "200", "", user}) {

@@ -17,8 +17,7 @@ namespace muster {
 class WorldChannel {
  public:
   /// Throws InputError if it cannot listen there. `loop` must outlive it.
-  WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
-               Logger log);
+  WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys, Logger log);
   ~WorldChannel();
 
   /// With the port that was picked.

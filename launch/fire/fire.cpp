@@ -1,8 +1,12 @@
 #include "launch/fire/fire.h"
 
 #include "agent/fire/policies.h"
+#include "coordinator/fire/approx.h"
 #include "coordinator/fire/dispatcher.h"
+#include "coordinator/fire/fitted_value.h"
+#include "coordinator/fire/optimal.h"
 #include "experiment/fire/scenery.h"
+#include "launch/fire/solve_command.h"
 #include "world/fire/domain.h"
 
 namespace muster {
@@ -18,6 +22,11 @@ void add_fire_domain(Registry& registry) {
   registry.add(fire::dispatcher_policy());
   registry.add(fire::claims_policy());
   registry.add(fire::hierarchy_policy());
+  registry.add(fire::approx_policy());
+  registry.add(fire::optimal_policy());
+  registry.add(fire::fitted_value_policy());
 }
+
+std::vector<Command> fire_commands() { return {fire::solve_command()}; }
 
 }  // namespace muster

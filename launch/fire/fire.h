@@ -8,5 +8,6 @@
 namespace muster {
 
 void add_fire_domain(Registry& registry);
+std::vector<Command> fire_commands();
 
 }  // namespace muster

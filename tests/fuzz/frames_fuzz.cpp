@@ -9,10 +9,12 @@ namespace muster::test {
 namespace {
 
 void send_one(HandDrivenServer& world, const Scenario& scenario, FuzzedDataProvider& data) {
-  const std::string name = scenario.slot_name(data.ConsumeIntegral<std::uint8_t>() % scenario.slots());
+  const std::string name =
+      scenario.slot_name(data.ConsumeIntegral<std::uint8_t>() % scenario.slots());
   // Protobuf merges what is appended, so the fuzzer's bytes bend a frame that was right.
   const std::array starts{world.answer_of(name), world.frame_of(name),
-                          HandDrivenServer::status(data.ConsumeBool() ? 1 : 3, false, 2), wire::ToWorld()};
+                          HandDrivenServer::status(data.ConsumeBool() ? 1 : 3, false, 2),
+                          wire::ToWorld()};
   wire::ToWorld frame = data.PickValueInArray(starts);
   if (frame.has_answer() && data.ConsumeBool()) {
     for (float& number : *frame.mutable_answer()->mutable_actions()) {
@@ -21,7 +23,8 @@ void send_one(HandDrivenServer& world, const Scenario& scenario, FuzzedDataProvi
     }
   }
   world.now += data.ConsumeIntegralInRange(0, 3) * 0.4;
-  world.send({.peer = name, .bytes = frame.SerializeAsString() + data.ConsumeRandomLengthString(200)});
+  world.send(
+      {.peer = name, .bytes = frame.SerializeAsString() + data.ConsumeRandomLengthString(200)});
 }
 
 }  // namespace
@@ -37,7 +40,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
       scenario_of("fire", {"agents=2", "policy=claims", "on_fault=continue"}),
       scenario_of("rover", {"agents=2", "radio.model=radius"})};
   FuzzedDataProvider data(bytes, size);
-  const muster::Scenario& scenario = scenarios[data.ConsumeIntegral<std::uint8_t>() % scenarios.size()];
+  const muster::Scenario& scenario =
+      scenarios[data.ConsumeIntegral<std::uint8_t>() % scenarios.size()];
   HandDrivenServer world(scenario);
   world.greet_all();
   try {

@@ -116,7 +116,8 @@ class Wanderer : public Mind {
 /// Kills the first process that reaches toy.crash_at, where -1 is the handshake.
 class CrashPlan {
  public:
-  explicit CrashPlan(const Settings& settings) : tick_(settings.integer("toy.crash_at")), marker_(settings.text("toy.crash_once")) {
+  explicit CrashPlan(const Settings& settings)
+      : tick_(settings.integer("toy.crash_at")), marker_(settings.text("toy.crash_once")) {
     reach(-1);
   }
 
@@ -184,9 +185,13 @@ void add_toy_domain(Registry& registry) {
                {.name = "toy.padding", .kind = Kind::kInteger, .preset = 0, .shared = true}},
       .build = build_minds<Wanderer>,
       .fingerprint = [](const Settings&) { return "one mood"; }});
-  registry.add(
-      PolicySpec{.domain = "toy", .name = "herd", .keys = {{.name = "toy.crash_at", .kind = Kind::kInteger, .preset = -2, .shared = true},
- {.name = "toy.crash_once", .kind = Kind::kText, .preset = "", .shared = true}}, .central = true, .build = build_minds<Herder, CrashPlan>});
+  registry.add(PolicySpec{
+      .domain = "toy",
+      .name = "herd",
+      .keys = {{.name = "toy.crash_at", .kind = Kind::kInteger, .preset = -2, .shared = true},
+               {.name = "toy.crash_once", .kind = Kind::kText, .preset = "", .shared = true}},
+      .central = true,
+      .build = build_minds<Herder, CrashPlan>});
 }
 
 }  // namespace muster::test
