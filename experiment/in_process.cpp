@@ -160,12 +160,16 @@ class Run {
 
 }  // namespace
 
-RunNotes run_in_process(const Job& job) {
-  for (const Squad& squad : job.scenario.squads) {
+void refuse_commands(const Scenario& scenario) {
+  for (const Squad& squad : scenario.squads) {
     if (squad.agents > 0 && !squad.command.empty()) {
       throw InputError("a scenario with a `command` cannot run in-process");
     }
   }
+}
+
+RunNotes run_in_process(const Job& job) {
+  refuse_commands(job.scenario);
   const std::size_t threads = job.threads == 0 ? available_cores() : job.threads;
   const std::size_t lanes = choose_lanes(job, kIdealLanes, threads);
   if (!job.trials.empty()) {

@@ -4,6 +4,9 @@
 
 namespace muster {
 
+/// Throws InputError if an outside program plays any agent, which only a process can host.
+void refuse_commands(const Scenario& scenario);
+
 /// Runs the job on threads of this process, with the same world and policy code as the process
 /// mode and the same results. It is a `Runner`.
 RunNotes run_in_process(const Job& job);

@@ -65,11 +65,7 @@ void check_in_process(const Arguments& arguments, const Scenario& scenario) {
       throw InputError(option.name + " places processes, so it cannot go with --mode in-process");
     }
   }
-  for (const Squad& squad : scenario.squads) {
-    if (squad.agents > 0 && !squad.command.empty()) {
-      throw InputError("a scenario with a `command` cannot run in-process");
-    }
-  }
+  refuse_commands(scenario);
 }
 
 }  // namespace
@@ -118,7 +114,7 @@ Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usua
   return Mode::kProcesses;
 }
 
-Runner make_runner(const Registry& /*registry*/, const Arguments& arguments, Mode mode) {
+Runner make_runner(const Arguments& arguments, Mode mode) {
   const Placement placement = mode == Mode::kProcesses ? placement_from(arguments) : Placement();
   return [mode, placement, lanes = lanes_from(arguments),
           threads = arguments.count("--threads", 0, 1, kMostThreads)](Job job) {

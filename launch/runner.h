@@ -24,6 +24,6 @@ std::vector<Option> placement_options();
 Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual);
 
 /// A runner in that mode. It applies `--lanes` and `--threads` to jobs that leave them at 0.
-Runner make_runner(const Registry& registry, const Arguments& arguments, Mode mode);
+Runner make_runner(const Arguments& arguments, Mode mode);
 
 }  // namespace muster

@@ -19,11 +19,11 @@ Arguments runner_arguments(const Arguments& all) {
 
 }  // namespace
 
-Workers make_workers(const Registry& registry, const Arguments& all) {
+Workers make_workers(const Arguments& all) {
   const Arguments arguments = runner_arguments(all);
   return {.threads = arguments.count("--threads", available_cores(), 1, 4096),
-          .in_process = make_runner(registry, arguments, Mode::kInProcess),
-          .processes = make_runner(registry, arguments, Mode::kProcesses),
+          .in_process = make_runner(arguments, Mode::kInProcess),
+          .processes = make_runner(arguments, Mode::kProcesses),
           .uses_processes = [arguments](const Scenario& scenario) {
             return choose_mode(arguments, scenario, Mode::kInProcess) == Mode::kProcesses;
           }};

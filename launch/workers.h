@@ -6,6 +6,6 @@
 namespace muster {
 
 /// From `runner_options`. Cells run in-process unless `--mode` or their policy says otherwise.
-Workers make_workers(const Registry& registry, const Arguments& all);
+Workers make_workers(const Arguments& all);
 
 }  // namespace muster

@@ -30,7 +30,7 @@ ExitCode run_reproduce(const Registry& registry, const Arguments& arguments,
     }
     return print_summary(arguments, titles, list_text);
   }
-  const Value summary = reproduce(registry, make_workers(registry, arguments),
+  const Value summary = reproduce(registry, make_workers(arguments),
                                   {.names = names,
                                    .overrides = overrides,
                                    .quick = arguments.has("--quick"),

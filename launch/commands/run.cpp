@@ -34,7 +34,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   const Scenario scenario(registry, std::move(written));
   warn_of_idle_keys(registry, scenario);
   const Mode mode = choose_mode(arguments, scenario, Mode::kProcesses);
-  return run_and_report(arguments, scenario, make_runner(registry, arguments, mode));
+  return run_and_report(arguments, scenario, make_runner(arguments, mode));
 }
 
 /// The sink for `--save`, after the checks that would otherwise fail at the end of the trial.

@@ -116,7 +116,7 @@ ExitCode submit_sweep(const Arguments& arguments, const CheckedSweep& sweep,
 ExitCode sweep(const Registry& registry, const Arguments& arguments) {
   const Shard shard = read_shard(arguments);
   const bool resume = arguments.has("--resume");
-  CheckedSweep sweep(registry, make_workers(registry, arguments),
+  CheckedSweep sweep(registry, make_workers(arguments),
                      Sweep(registry, read_scenario(arguments.text("scenario")),
                            arguments.texts("overrides"), arguments.texts("--exclude")),
                      arguments.text("--compare"));

@@ -21,7 +21,7 @@ ExitCode run_tune(const Registry& registry, const Arguments& arguments) {
   options.rounds = arguments.count("--rounds", options.rounds, 1, 1'000'000);
   options.halvings = arguments.count("--halvings", options.halvings, 0, 20);
   options.check_trials = arguments.count("--fresh-trials", 0, 2, limits::kTrials);
-  const Value summary = tune(registry, make_workers(registry, arguments),
+  const Value summary = tune(registry, make_workers(arguments),
                              read_scenario(arguments.text("scenario"), overrides), options);
   return print_summary(arguments, summary, tuning_text);
 }

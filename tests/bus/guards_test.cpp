@@ -122,6 +122,16 @@ TEST(Guards, ALostHostEndsTheRunAfterRejoinS) {
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("gave up on ant_0")));
 }
 
+TEST(Guards, WhoeverJoinsDuringShutdownIsSentHome) {
+  const Scenario scenario = scenario_of("toy");
+  HandDrivenServer world(scenario);
+  world.dismiss();
+  world.send("late", HandDrivenServer::status(7, false, 1));
+  EXPECT_TRUE(world.last["late"].roster().finished());
+  world.greet("ant_0");
+  EXPECT_TRUE(world.last["ant_0"].has_stop());
+}
+
 TEST(Guards, AWelcomeHoldsNoSecretOfTheScenario) {
   const Scenario scenario =
       scenario_of("fire", {"policy=collaborative", "seed=424242", "fire.intensities=[1,2]",

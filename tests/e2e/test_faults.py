@@ -35,6 +35,11 @@ def test_the_coordinator_is_killed_as_planned(toy_muster, at, back):
     assert calm_digest(toy_muster, *words) != calm_digest(toy_muster, *HERD)
 
 
+def test_the_log_does_not_grow_with_the_batches(toy_muster):
+    log = toy_muster("run", *HERD, "faults=[{kill=1, at=2, back=4}]", "--lanes", 1).stderr
+    assert log.count("as planned") == 2
+
+
 def test_a_planned_kill_is_a_real_one(muster):
     words = ("fire", "trials=4", 'faults=[{kill="coordinator", at=5, back=15}]')
     run = muster.start("run", *words, "--pace", 15, "--json")

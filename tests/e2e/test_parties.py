@@ -129,6 +129,17 @@ def test_hosts_outlast_a_killed_world_which_then_resumes(toy_muster, endpoint):
     agents.finish()
 
 
+def test_hosts_outlast_a_world_that_dies_in_the_handshake(toy_muster, endpoint):
+    command = ("world", *HERD, "--bind", endpoint, "--json")
+    world = toy_muster.start(*command)
+    agents = toy_muster.start("agent", "--connect", endpoint, "--count", 4)
+    agents.worker("ant_0")
+    world.close()
+    toy_muster.start("coordinator", "--connect", endpoint)
+    assert toy_muster.start(*command).finish()["digest"] == calm_digest(toy_muster, *HERD)
+    agents.finish()
+
+
 def test_a_launched_run_over_tcp_shows_no_key(toy_muster):
     run = toy_muster.start(
         "run", *HERD, "toy.ticks=100000", "--bind", "tcp://127.0.0.1:*", "--pace", 100

@@ -25,6 +25,7 @@ class HandDrivenServer {
   /// Says hello for the slot and answers its welcome.
   void greet(const std::string& name);
   void greet_all();
+  void dismiss() { server_.dismiss(""); }
 
   Seconds now = 0;
   std::map<std::string, wire::FromWorld> last;  ///< By peer.

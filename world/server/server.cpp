@@ -26,6 +26,7 @@ Server::Server(const Job& job, std::size_t lanes, Surroundings outside)
     : job_(job),
       scenario_(job.scenario),
       outside_(std::move(outside)),
+      log_once_(without_repeats(outside_.log)),
       deadline_(deadline_of(scenario_.settings)),
       switchboard_(scenario_, outside_,
                    {.answered = std::bind_front(&Server::answered, this),
@@ -132,8 +133,8 @@ void Server::call_roll() {
     } else {
       switchboard_.renew(kill.slot);
     }
-    outside_.log(fmt::format("{} {} {}, as planned", dead ? "killing" : "restarting",
-                             scenario_.slot_name(kill.slot), moment()));
+    log_once_(fmt::format("{} {} {}, as planned", dead ? "killing" : "restarting",
+                          scenario_.slot_name(kill.slot), moment()));
   }
 }
 

@@ -71,6 +71,7 @@ class Server {
   const Job& job_;
   const Scenario& scenario_;
   Surroundings outside_;
+  Logger log_once_;                  ///< For what happens alike in every batch.
   std::optional<Seconds> deadline_;  ///< Set under on_fault = "continue".
   Switchboard switchboard_;
   Batches batches_;
