@@ -102,8 +102,9 @@ ROGUE = """
 import os, sys, zmq
 socket = zmq.Context().socket(zmq.DEALER)
 socket.connect(os.environ["MUSTER_ENDPOINT"])
+ticket = int(os.environ["MUSTER_TICKET"]).to_bytes(8, "little")
 # ToWorld{protocol: 1, ticket, hello: {}}
-socket.send(b"\\x08\\x01\\x11" + int(os.environ["MUSTER_TICKET"]).to_bytes(8, "little") + b"\\x1a\\x00")
+socket.send(b"\\x08\\x01\\x11" + ticket + b"\\x1a\\x00")
 socket.recv()
 socket.send(bytes(int(sys.argv[1])))
 while True:
