@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from harness import MUSTER, timed
 from numpy.typing import NDArray
-from quantecon.markov import DiscreteDP  # type: ignore[import-untyped]
+from quantecon.markov import DiscreteDP
 from scipy import optimize, sparse  # type: ignore[import-untyped]
 from solver_problem import PLACES, TOLERANCE, TRAVEL_COST, Problem
 
