@@ -78,6 +78,10 @@ std::size_t lanes_from(const Arguments& arguments) {
   return arguments.count("--lanes", 0, 1, limits::kLanes);
 }
 
+std::size_t threads_from(const Arguments& arguments, std::size_t preset) {
+  return arguments.count("--threads", preset, 1, kMostThreads);
+}
+
 std::vector<Option> runner_options() {
   return {{.name = "--mode",
            .value = "MODE",
@@ -117,7 +121,7 @@ Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usua
 Runner make_runner(const Arguments& arguments, Mode mode) {
   const Placement placement = mode == Mode::kProcesses ? placement_from(arguments) : Placement();
   return [mode, placement, lanes = lanes_from(arguments),
-          threads = arguments.count("--threads", 0, 1, kMostThreads)](Job job) {
+          threads = threads_from(arguments, 0)](Job job) {
     job.lanes = job.lanes == 0 ? lanes : job.lanes;
     job.threads = job.threads == 0 ? threads : job.threads;
     return mode == Mode::kProcesses ? run_as_processes(job, placement) : run_in_process(job);

@@ -13,6 +13,7 @@ enum class Mode : std::uint8_t { kProcesses, kInProcess };
 Option lanes_option();
 /// 0 if `--lanes` is not given.
 std::size_t lanes_from(const Arguments& arguments);
+std::size_t threads_from(const Arguments& arguments, std::size_t preset);
 
 /// `--mode`, `--lanes` and `--threads`.
 std::vector<Option> runner_options();

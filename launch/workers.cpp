@@ -21,7 +21,7 @@ Arguments runner_arguments(const Arguments& all) {
 
 Workers make_workers(const Arguments& all) {
   const Arguments arguments = runner_arguments(all);
-  return {.threads = arguments.count("--threads", available_cores(), 1, 4096),
+  return {.threads = threads_from(arguments, available_cores()),
           .in_process = make_runner(arguments, Mode::kInProcess),
           .processes = make_runner(arguments, Mode::kProcesses),
           .uses_processes = [arguments](const Scenario& scenario) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "experiment/fire/solve.h"
+#include "launch/runner.h"
 #include "model/log.h"
 #include "model/names.h"
 #include "results/progress.h"
@@ -126,7 +127,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
       .listed = arguments.count("--states", json ? usual.listed : kRowsForPeople, 0, 10'000'000),
       .save = arguments.text("--save"),
       .tolerance = arguments.positive("--tolerance", usual.tolerance),
-      .threads = arguments.count("--threads", 0, 1, 4096)};
+      .threads = threads_from(arguments, 0)};
   Value result = solve(scenario_to_solve(registry, arguments), request);
   if (result["error_bound"].number() > request.tolerance) {
     log("solve", fmt::format("the error bound is {:.2g}, above the tolerance of {:g}: {}",

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiment/rover/analysis.h"
+#include "launch/runner.h"
 #include "results/progress.h"
 #include "results/text.h"
 
@@ -55,7 +56,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   }
   const std::size_t samples =
       arguments.count("--samples", usual_samples(scenario), 100, 10'000'000);
-  const std::size_t threads = arguments.count("--threads", 0, 1, 4096);
+  const std::size_t threads = threads_from(arguments, 0);
   const Value analysis = [&] {
     Progress progress("analyze", static_cast<double>(samples), "samples");
     return analyze(scenario, samples, threads,
