@@ -34,6 +34,9 @@ class Program:
     def json(self, *words, **options):
         return json.loads(self(*words, "--json", **options).stdout)
 
+    def in_process_digest(self, *words):
+        return self.json("run", *words, "--mode", "in-process")["digest"]
+
     def start(self, *words, prefix=(), **options):
         """Runs it in the background. It is killed, if it still runs, when the test ends."""
         self.started.append(Running([*prefix, *self.command(*words)], cwd=self.folder, **options))

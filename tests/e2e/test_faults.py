@@ -14,10 +14,6 @@ CUE = "faults=[{kill=3, at=1}]"
 HERD = ("toy.toml", "policy=herd", "toy.ragged=false")
 
 
-def calm_digest(program, *words):
-    return program.json("run", *words, "--mode", "in-process")["digest"]
-
-
 def start_and_freeze(program, *words):
     """A run that is past its first tick and cannot end, because ant_0 is stopped."""
     run = program.start("run", *words, "--json", "--pace", 100)
@@ -31,8 +27,10 @@ def start_and_freeze(program, *words):
 @pytest.mark.parametrize("back", ["", ", back=20"])
 def test_the_coordinator_is_killed_as_planned(toy_muster, at, back):
     words = (*HERD, f'faults=[{{kill="coordinator", at={at}{back}}}]')
-    assert toy_muster.json("run", *words, "--lanes", 4)["digest"] == calm_digest(toy_muster, *words)
-    assert calm_digest(toy_muster, *words) != calm_digest(toy_muster, *HERD)
+    assert toy_muster.json("run", *words, "--lanes", 4)["digest"] == toy_muster.in_process_digest(
+        *words
+    )
+    assert toy_muster.in_process_digest(*words) != toy_muster.in_process_digest(*HERD)
 
 
 def test_the_log_does_not_grow_with_the_batches(toy_muster):
@@ -47,7 +45,7 @@ def test_a_planned_kill_is_a_real_one(muster):
     run.expect("restarting coordinator at tick 15")
     assert is_gone(first)
     assert run.worker("coordinator").pid != first.pid
-    assert run.finish()["digest"] == calm_digest(muster, *words)
+    assert run.finish()["digest"] == muster.in_process_digest(*words)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +61,7 @@ def test_an_unplanned_kill_changes_nothing(toy_muster, victim):
     if not is_gone(frozen):
         frozen.resume()
     summary = run.finish()
-    assert summary["digest"] == calm_digest(toy_muster, *words)
+    assert summary["digest"] == toy_muster.in_process_digest(*words)
     assert summary["retries"] == 1
 
 
@@ -72,7 +70,7 @@ def test_the_coordinator_crashes_once(toy_muster, tmp_path, tick):
     crash = (f"toy.crash_at={tick}", f"toy.crash_once={tmp_path / 'crashed'}")
     done = toy_muster("run", *HERD, *crash, "--json")
     assert "coordinator died of signal 9" in done.stderr
-    assert calm_digest(toy_muster, *HERD) in done.stdout
+    assert toy_muster.in_process_digest(*HERD) in done.stdout
 
 
 def test_a_stopped_process_is_named_and_waited_for(toy_muster):
@@ -81,7 +79,7 @@ def test_a_stopped_process_is_named_and_waited_for(toy_muster):
     assert f"ant_0 (process {frozen.pid} on" in run.expect("is stopped")
     frozen.resume()
     summary = run.finish()
-    assert (summary["digest"], summary["retries"]) == (calm_digest(toy_muster, *words), 0)
+    assert (summary["digest"], summary["retries"]) == (toy_muster.in_process_digest(*words), 0)
 
 
 def test_continue_goes_on_without_an_agent_and_the_run_replays(toy_muster, tmp_path):
@@ -147,6 +145,6 @@ def test_soak(toy_muster, tmp_path):
         except psutil.NoSuchProcess:
             pass
     summary = run.finish()
-    assert summary["digest"] == calm_digest(toy_muster, *words)
+    assert summary["digest"] == toy_muster.in_process_digest(*words)
     assert summary["retries"] > 0
     assert all(map(is_gone, seen))

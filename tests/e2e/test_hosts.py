@@ -101,17 +101,13 @@ def run_on_hosts(muster, network):
     eventually(lambda: all(len(network.pids(host)) == 1 for host in "ab"))
 
 
-def local_digest(muster, *words):
-    return muster.json("run", *words, "--mode", "in-process")["digest"]
-
-
 def test_a_host_is_cut_off_and_let_back_in(muster, network, run_on_hosts):
     run = run_on_hosts(*SCENARIO, "--pace", 20)
     run.expect("restarting")
     assert all(len(network.pids(host)) >= 5 for host in "ab")
     with network.cut_off("b"):
         run.expect("its host b fell silent")
-    assert run.finish()["digest"] == local_digest(muster, *SCENARIO)
+    assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
 
 
 def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run_on_hosts):
@@ -121,7 +117,9 @@ def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run
     with network.cut_off("a"):
         run.finish(code=1)
     assert "gave up on" in run.log and "its host a fell silent" in run.log
-    assert run_on_hosts(*words, "--resume").finish()["digest"] == local_digest(muster, *SCENARIO)
+    assert run_on_hosts(*words, "--resume").finish()["digest"] == muster.in_process_digest(
+        *SCENARIO
+    )
 
 
 def test_a_run_that_goes_on_names_the_lost_host(network, run_on_hosts):
@@ -149,7 +147,7 @@ def test_remote_processes_need_no_files(muster, tmp_path, run_on_hosts):
     program.symlink_to(muster.path)
     words = ("fire", "policy=dispatcher", "fire.map=town.map", "agents=3", "trials=4")
     run = run_on_hosts(*words, "--coordinator-host", "a", "--remote-program", program)
-    assert run.finish()["digest"] == local_digest(muster, *words)
+    assert run.finish()["digest"] == muster.in_process_digest(*words)
 
 
 def test_versions_are_checked_first(tmp_path, run_on_hosts):

@@ -70,7 +70,7 @@ def test_success_and_failure_leave_nothing(toy_muster, scratch, mischief, code, 
 
 def test_two_runs_at_once_do_not_meet(toy_muster, scratch):
     start_endless(toy_muster)
-    expected = toy_muster.json("run", "toy.toml", "--mode", "in-process")["digest"]
+    expected = toy_muster.in_process_digest("toy.toml")
     runs = [toy_muster.start("run", "toy.toml", "--json", "--lanes", 1) for _ in range(3)]
     assert [run.finish()["digest"] for run in runs] == [expected] * 3
 

@@ -20,10 +20,6 @@ def endpoint():
     return f"tcp://127.0.0.1:{free_ports(1)[0]}"
 
 
-def calm_digest(program, *words):
-    return program.json("run", *words, "--mode", "in-process")["digest"]
-
-
 @pytest.mark.parametrize("order", list(itertools.permutations(range(3))), ids=str)
 def test_they_start_in_any_order(toy_muster, endpoint, order):
     commands = [
@@ -32,7 +28,7 @@ def test_they_start_in_any_order(toy_muster, endpoint, order):
         ("coordinator", "--connect", endpoint),
     ]
     started = {index: toy_muster.start(*commands[index]) for index in order}
-    assert started[0].finish()["digest"] == calm_digest(toy_muster, *HERD)
+    assert started[0].finish()["digest"] == toy_muster.in_process_digest(*HERD)
     started[1].finish()
     started[2].finish()
 
@@ -123,9 +119,9 @@ def test_hosts_outlast_a_killed_world_which_then_resumes(toy_muster, endpoint):
     toy_muster.start("coordinator", "--connect", endpoint)
     world.expect("restarting ant_3")
     world.close()
-    assert toy_muster.start(*command, "--resume").finish()["digest"] == calm_digest(
-        toy_muster, *words
-    )
+    assert toy_muster.start(*command, "--resume").finish()[
+        "digest"
+    ] == toy_muster.in_process_digest(*words)
     agents.finish()
 
 
@@ -136,7 +132,7 @@ def test_hosts_outlast_a_world_that_dies_in_the_handshake(toy_muster, endpoint):
     agents.worker("ant_0")
     world.close()
     toy_muster.start("coordinator", "--connect", endpoint)
-    assert toy_muster.start(*command).finish()["digest"] == calm_digest(toy_muster, *HERD)
+    assert toy_muster.start(*command).finish()["digest"] == toy_muster.in_process_digest(*HERD)
     agents.finish()
 
 
