@@ -19,6 +19,11 @@ def scratch(tmp_path_factory, monkeypatch):
     return folder
 
 
+def left_in(scratch):
+    # The thread sanitizer makes and unlinks a file as a process starts; a kill can fall between.
+    return [path for path in scratch.iterdir() if not path.name.startswith("tsan.rodata.")]
+
+
 def start_endless(toy_muster, *words):
     run = toy_muster.start(*ENDLESS, *words)
     for name in ("ant_0", "ant_1", "ant_2", "ant_3", "coordinator"):
@@ -29,7 +34,7 @@ def start_endless(toy_muster, *words):
 def test_each_agent_is_a_process_and_the_socket_is_private(toy_muster, scratch):
     run, processes = start_endless(toy_muster)
     assert len(processes) == 8  # The world, two hosts, four agents and the coordinator.
-    (folder,) = scratch.iterdir()
+    (folder,) = left_in(scratch)
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
@@ -41,7 +46,7 @@ def test_an_interrupt_leaves_nothing(toy_muster, scratch, number):
     run.finish(code=1)
     assert "interrupted" in run.log
     assert all(map(is_gone, processes))
-    assert not list(scratch.iterdir())
+    assert not left_in(scratch)
 
 
 def test_no_process_outlives_a_killed_launcher(toy_muster, scratch):
@@ -65,7 +70,7 @@ def test_no_process_outlives_a_killed_launcher(toy_muster, scratch):
 def test_success_and_failure_leave_nothing(toy_muster, scratch, mischief, code, message):
     # Every child holds the pipe of standard error, so its end shows that they are all gone.
     assert message in toy_muster("run", "toy.toml", f"toy.mischief={mischief}", code=code).stderr
-    assert not list(scratch.iterdir())
+    assert not left_in(scratch)
 
 
 def test_two_runs_at_once_do_not_meet(toy_muster, scratch):
@@ -117,4 +122,4 @@ def test_a_closed_pipe_leaves_nothing(toy_muster, scratch):
     run.process.terminate()
     run.process.wait()
     assert eventually(lambda: all(map(is_gone, processes)))
-    assert not list(scratch.iterdir())
+    assert not left_in(scratch)
