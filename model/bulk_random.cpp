@@ -31,14 +31,6 @@ void derive(RandomKey parent, std::uint32_t label, const WordPairs& indices, Wor
   }
 }
 
-void start(const WordPairs& keys, std::uint32_t purpose, std::uint32_t tick, WordPairs& bits) {
-  for (std::size_t lane = 0; lane < kBlock; ++lane) {
-    Random random(joined(keys, lane), purpose, tick);
-    bits.first[lane] = random.bits();
-    bits.second[lane] = random.bits();
-  }
-}
-
 #else
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -107,16 +99,6 @@ void derive(RandomKey parent, std::uint32_t label, const WordPairs& indices, Wor
   }
 }
 
-void start(const WordPairs& keys, std::uint32_t purpose, std::uint32_t tick, WordPairs& bits) {
-  for (std::size_t lane = 0; lane < kBlock; lane += Lanes(kWords)) {
-    const Counter block =
-        philox({all(0), all(purpose), all(tick), all(0)}, LoadU(kWords, &keys.first[lane]),
-               LoadU(kWords, &keys.second[lane]));
-    StoreU(block.a, kWords, &bits.first[lane]);
-    StoreU(block.b, kWords, &bits.second[lane]);
-  }
-}
-
 #endif
 
 }  // namespace muster::HWY_NAMESPACE
@@ -127,7 +109,6 @@ namespace muster {
 
 HWY_EXPORT(fill);
 HWY_EXPORT(derive);
-HWY_EXPORT(start);
 
 void draw_uniforms(RandomKey key, std::uint32_t purpose, std::uint32_t tick, std::size_t count,
                    std::vector<float>& numbers) {
@@ -140,12 +121,6 @@ WordPairs derive_keys(RandomKey parent, std::uint32_t label, const WordPairs& in
   WordPairs keys;
   HWY_DYNAMIC_DISPATCH(derive)(parent, label, indices, keys);
   return keys;
-}
-
-WordPairs first_bits(const WordPairs& keys, std::uint32_t purpose, std::uint32_t tick) {
-  WordPairs bits;
-  HWY_DYNAMIC_DISPATCH(start)(keys, purpose, tick, bits);
-  return bits;
 }
 
 }  // namespace muster

@@ -26,7 +26,5 @@ struct WordPairs {
 
 /// `derive_key(parent, label, index)` in each lane. Indices and keys have their low word first.
 WordPairs derive_keys(RandomKey parent, std::uint32_t label, const WordPairs& indices);
-/// The first two `bits()` of `Random(key, purpose, tick)` in each lane.
-WordPairs first_bits(const WordPairs& keys, std::uint32_t purpose, std::uint32_t tick);
 
 }  // namespace muster

@@ -1,6 +1,7 @@
 #include "experiment/replay/umpire.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace muster {
@@ -90,17 +91,31 @@ bool Umpire::is_lost(std::uint32_t sender, std::uint32_t receiver) const {
   if (loss_ == 0 || loss_ == 1) {
     return loss_ == 1;
   }
-  const RandomKey link =
-      derive_key(trial_key_, purpose("radio link"), (std::uint64_t{sender} << 32) + receiver);
-  const double renewal = burst_ == 0 ? 1 : 1 / (burst_ * (1 - loss_));
-  const auto draws = [&](std::uint32_t tick) { return Random(link, purpose("loss"), tick); };
-  std::uint32_t renewed = tick_;
-  while (renewed > 0 && draws(renewed).uniform() >= renewal) {
-    --renewed;
+  const std::uint64_t pair = (std::uint64_t{sender} << 32) + receiver;
+  const double hold = burst_ * (1 - loss_);
+  if (hold <= 1) {
+    const RandomKey now = derive_key(trial_key_, purpose("loss"), tick_);
+    return derive_key(now, purpose("radio link"), pair) >> 32 <
+           static_cast<std::uint64_t>(loss_ * 0x1p32);
   }
-  Random deciding = draws(renewed);
-  deciding.uniform();
-  return deciding.uniform() < loss_;
+  const RandomKey link = derive_key(trial_key_, purpose("radio link"), pair);
+  const auto length = static_cast<std::int64_t>(std::bit_ceil(static_cast<unsigned>(2 * hold))) - 1;
+  std::int64_t period = tick_ / length;
+  Random draws(link, purpose("loss"), period);
+  for (std::int64_t renewed = (period + 1) * length;;) {
+    const double uniform = draws.uniform();
+    for (double lasting = 1; uniform < lasting && renewed >= period * length;
+         lasting *= 1 - 1 / hold) {
+      --renewed;
+    }
+    const bool lost = draws.uniform() < loss_;
+    if (period > 0 && renewed < period * length) {
+      renewed = period * length;
+      draws = Random(link, purpose("loss"), --period);
+    } else if (renewed <= tick_) {
+      return lost;
+    }
+  }
 }
 
 Fate Umpire::fate(std::uint32_t sender, std::uint32_t receiver) const {

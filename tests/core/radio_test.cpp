@@ -107,6 +107,10 @@ TEST(Radio, LosesAtTheStatedRateAndInRunsOfTheStatedLength) {
               testing::Pair(DoubleNear(0.3, 0.01), DoubleNear(1 / 0.7, 0.03)));
   EXPECT_THAT(losses({"radio.loss=0.3", "radio.burst=6"}),
               testing::Pair(DoubleNear(0.3, 0.03), DoubleNear(6, 0.5)));
+  EXPECT_THAT(losses({"radio.loss=0.5", "radio.burst=2.5"}),
+              testing::Pair(DoubleNear(0.5, 0.01), DoubleNear(2.5, 0.08)));
+  EXPECT_THAT(losses({"radio.loss=0.5", "radio.burst=50"}),
+              testing::Pair(DoubleNear(0.5, 0.06), DoubleNear(50, 8)));
 }
 
 std::uint64_t count_of(Fate fate, const std::vector<std::string>& overrides) {

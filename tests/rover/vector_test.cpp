@@ -67,16 +67,15 @@ TEST(VectorCode, UniformsAreTheOrdinaryStream) {
   });
 }
 
-TEST(VectorCode, KeysAndFirstBitsAreTheOrdinaryOnes) {
+TEST(VectorCode, KeysAreTheOrdinaryOnes) {
   on_each_target([] {
     WordPairs indices;
     std::iota(indices.first.begin(), indices.first.end(), 5);
     std::iota(indices.second.begin(), indices.second.end(), 900);
-    const WordPairs bits = first_bits(derive_keys(0xfedcba9876543210, 3, indices), 4, 7);
+    const WordPairs keys = derive_keys(0xfedcba9876543210, 3, indices);
     for (std::uint64_t lane = 0; lane < kBlock; ++lane) {
-      Random random(derive_key(0xfedcba9876543210, 3, (900 + lane) << 32 | (5 + lane)), 4, 7);
-      EXPECT_EQ(bits.first[lane], random.bits());
-      EXPECT_EQ(bits.second[lane], random.bits());
+      EXPECT_EQ(std::uint64_t{keys.second[lane]} << 32 | keys.first[lane],
+                derive_key(0xfedcba9876543210, 3, (900 + lane) << 32 | (5 + lane)));
     }
   });
 }

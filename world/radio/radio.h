@@ -6,6 +6,7 @@
 #include "model/domain.h"
 #include "model/scenario.h"
 #include "model/trial.h"
+#include "world/radio/loss.h"
 #include "world/radio/reach_index.h"
 
 namespace muster {
@@ -32,20 +33,14 @@ class Radio : public Hearing {
   /// Whether all that is within reach gets through.
   bool unhindered() const;
   Fate fate_before_loss(std::uint32_t sender, std::uint32_t receiver) const;
-  void apply_loss(std::span<Delivery> verdicts) const;
-  /// For at most a vector's worth of verdicts.
-  void draw_losses(std::span<Delivery> verdicts) const;
 
   const Scenario& scenario_;
-  double loss_;
-  double redraw_chance_;
+  Loss loss_;
   std::uint32_t delay_;
   std::size_t max_bytes_;
   ReachIndex index_;
 
   const Space* space_ = nullptr;
-  RandomKey trial_key_ = 0;
-  std::uint32_t tick_ = 0;
   bool placed_ = false;
   std::vector<const FaultPlan::Cut*> cuts_;
   std::vector<Delivery> verdicts_;
