@@ -90,6 +90,17 @@ bool FaultPlan::dead(std::size_t slot, std::uint32_t tick) const {
       kills, [&](const Kill& kill) { return kill.slot == slot && kill.outage.covers(tick); });
 }
 
+std::uint32_t FaultPlan::latest_start() const {
+  std::uint32_t latest = 0;
+  for (const Kill& kill : kills) {
+    latest = std::max(latest, kill.outage.at);
+  }
+  for (const Cut& cut : cuts) {
+    latest = std::max(latest, cut.outage.at);
+  }
+  return latest;
+}
+
 FaultPlan read_faults(const Settings& settings, const std::string& agent_noun,
                       bool has_coordinator) {
   FaultPlan plan;

@@ -32,6 +32,8 @@ struct FaultPlan {
   std::vector<Cut> cuts;
 
   bool dead(std::size_t slot, std::uint32_t tick) const;
+  /// The latest `at`; 0 without faults.
+  std::uint32_t latest_start() const;
 };
 
 /// Reads and checks the `faults` key.

@@ -19,6 +19,13 @@ namespace {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
+/// False, with `errno` set, if it fails.
+bool put(const std::string& path, const char* mode, std::string_view content) {
+  const File file(std::fopen(path.c_str(), mode), std::fclose);
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
+}
+
 }  // namespace
 
 std::string path_from(const std::string& folder, const std::string& path) {
@@ -69,12 +76,16 @@ void prepare_to_save(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view content) {
   const std::string draft = fmt::format("{}.{}.part", path, getpid());
-  const File file(std::fopen(draft.c_str(), "wbe"), std::fclose);
-  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-      std::fflush(file.get()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) {
+  if (!put(draft, "wbe", content) || std::rename(draft.c_str(), path.c_str()) != 0) {
     const int cause = errno;
     std::remove(draft.c_str());
     throw std::system_error(cause, std::generic_category(), "cannot write " + path);
+  }
+}
+
+void write_in_place(const std::string& path, std::string_view content, Writing how) {
+  if (!put(path, how == Writing::kAtEnd ? "abe" : "wbe", content)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
   }
 }
 

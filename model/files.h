@@ -22,4 +22,9 @@ void prepare_to_save(const std::string& path);
 /// std::system_error that names the file and the cause.
 void write_file(const std::string& path, std::string_view content);
 
+enum class Writing : bool { kInstead, kAtEnd };
+
+/// For a file that grows, and is of use even if cut short. Throws as `write_file` does.
+void write_in_place(const std::string& path, std::string_view content, Writing how);
+
 }  // namespace muster

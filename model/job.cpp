@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/error.h"
+#include "model/log.h"
 #include "model/machine.h"
 
 namespace muster {
@@ -68,6 +69,13 @@ std::vector<std::uint64_t> TrialSet::take(std::size_t count) {
 bool TrialSet::contains(std::uint64_t trial) const {
   const auto next = ranges_.upper_bound(trial);
   return next != ranges_.begin() && trial < std::prev(next)->second;
+}
+
+void report_fault(const Job& job, std::string_view who, const std::string& line) {
+  log(who, line);
+  if (job.sinks.fault) {
+    job.sinks.fault(line);
+  }
 }
 
 std::size_t choose_lanes(const Job& job, std::size_t ideal, std::size_t workers) {

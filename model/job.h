@@ -44,6 +44,8 @@ struct Sinks {
   std::function<void(const SavedPolicy&)> learned;
   /// How many of the job's trials are done, counting the running ones in part.
   std::function<void(double trials)> progress;
+  /// Each line about an unplanned fault, which has gone to standard error too.
+  std::function<void(const std::string&)> fault;
 };
 
 struct Job {
@@ -55,6 +57,9 @@ struct Job {
   std::uint64_t record = 0;  ///< Trials with a lower number go to `sinks.tick`.
   double pace_hz = 0;        ///< 0 runs at full speed.
 };
+
+/// Logs an unplanned fault, and passes the line on to the job's sink.
+void report_fault(const Job& job, std::string_view who, const std::string& line);
 
 struct RunNotes {
   std::size_t lanes = 0;

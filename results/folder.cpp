@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kOwnNames{"scenario.toml", "files",     "trials.csv",
-                               "cells.csv",     "curve.csv", "recordings"};
+constexpr std::array kOwnNames{"scenario.toml", "files",      "trials.csv", "cells.csv",
+                               "curve.csv",     "recordings", "faults.log"};
 
 /// Makes the folder, and keeps other commands from claiming it for as long as the result lives.
 Descriptor enter(const std::string& path) {

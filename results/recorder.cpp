@@ -5,10 +5,10 @@
 
 #include <chrono>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <utility>
 
+#include "model/files.h"
 #include "model/log.h"
 #include "proto/convert_results.h"
 #include "proto/recording.pb.h"
@@ -46,15 +46,6 @@ std::string encode_tick(const TickRecord& record) {
   return recording.SerializeAsString();
 }
 
-void write(const std::string& path, std::string_view bytes, std::ios::openmode mode) {
-  std::ofstream file(path, std::ios::binary | mode);
-  file << bytes;
-  file.close();
-  if (!file) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-  }
-}
-
 }  // namespace
 
 std::string recordings_folder(const std::string& folder) {
@@ -75,7 +66,7 @@ class Recorder::Writer {
     if (record.tick == 0) {
       held_.erase(record.trial);
       std::filesystem::create_directories(recordings_folder(folder_));
-      write(recording_path(folder_, record.trial), header_, std::ios::trunc);
+      write_in_place(recording_path(folder_, record.trial), header_, Writing::kInstead);
     }
     Held& held = held_[record.trial];
     held.ticks.push_back(encode_tick(record));
@@ -106,7 +97,7 @@ class Recorder::Writer {
   void flush(std::uint64_t trial, Held& held) {
     // Emptied first: after a write that failed halfway, nothing more may follow in the file.
     const Held due = std::exchange(held, {});
-    write(recording_path(folder_, trial), compressor_.frame(due.ticks), std::ios::app);
+    write_in_place(recording_path(folder_, trial), compressor_.frame(due.ticks), Writing::kAtEnd);
   }
 
   std::string folder_;

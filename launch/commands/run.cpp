@@ -12,6 +12,7 @@
 #include "model/idle_keys.h"
 #include "model/limits.h"
 #include "model/log.h"
+#include "results/fault_log.h"
 #include "results/progress.h"
 #include "results/recorder.h"
 #include "results/run_results.h"
@@ -53,6 +54,14 @@ std::function<void(const SavedPolicy&)> saver(const Arguments& arguments,
   return [path](const SavedPolicy& saved) { write_file(path, encode(saved)); };
 }
 
+void warn_of_late_faults(const FaultPlan& plan, std::uint32_t longest_trial) {
+  if (const std::uint32_t tick = plan.latest_start(); tick >= longest_trial) {
+    log("muster", fmt::format("warning: the fault planned for tick {} never happened, since the "
+                              "longest trial ended with tick {}",
+                              tick, longest_trial - 1));
+  }
+}
+
 /// Runs the trials that the results lack.
 Effort run_missing(Job job, RunResults& results, const Runner& runner) {
   const TrialSet missing = results.missing();
@@ -68,10 +77,12 @@ Effort run_missing(Job job, RunResults& results, const Runner& runner) {
   Progress progress("run", total, "trials", earlier);
   const Stopwatch stopwatch;
   double flushed = -kFlushSeconds;
+  std::uint32_t longest = 0;
   job.sinks.trial = [&](const TrialResult& result) {
     if (missing.contains(result.trial)) {
       results.add(result);
     }
+    longest = std::max(longest, result.steps);
   };
   job.sinks.progress = [&](double done) {
     progress.update(earlier + done);
@@ -81,6 +92,9 @@ Effort run_missing(Job job, RunResults& results, const Runner& runner) {
     }
   };
   const RunNotes notes = runner(job);
+  if (earlier == 0) {
+    warn_of_late_faults(job.scenario.faults, longest);
+  }
   return {stopwatch.seconds(), notes.retries};
 }
 
@@ -108,6 +122,9 @@ ExitCode run_and_report(const Arguments& arguments, const Scenario& scenario,
           .record = arguments.count("--record", 0, 0, limits::kTrials),
           .pace_hz = arguments.positive("--pace", 0)};
   job.sinks.learned = saver(arguments, scenario);
+  if (out) {
+    job.sinks.fault = std::bind_front(note_fault, *out);
+  }
   RunResults results(scenario, out, arguments.has("--resume"));
   Value summary;
   try {

@@ -9,7 +9,6 @@
 
 #include "launch/processes/world_process.h"
 #include "model/files.h"
-#include "model/log.h"
 #include "world/server/serve.h"
 
 namespace muster {
@@ -44,7 +43,7 @@ class HostKeeper {
   HostKeeper(HostPlan plan, Keys keys) : plan_(std::move(plan)), keys_(std::move(keys)) { start(); }
 
   /// Throws if it has failed in a way that another start would not mend.
-  void poll(Seconds now) {
+  void poll(const Job& job, Seconds now) {
     if (child_->poll() && child_->ended()) {
       const std::string news =
           fmt::format("the host of the {} on {} {}", plan_.coordinator ? "coordinator" : "agents",
@@ -54,7 +53,7 @@ class HostKeeper {
         throw std::runtime_error(news);
       }
       if (child_->exit_code() != 0) {
-        log("muster", news + "; starting it again");
+        report_fault(job, "muster", news + "; starting it again");
       }
       restart_at_ = now + kRestartPause;
     }
@@ -130,7 +129,7 @@ RunNotes supervise(const Job& job, const Placement& placement, std::size_t lanes
       }
     }
     for (HostKeeper& host : hosts) {
-      host.poll(loop.now());
+      host.poll(job, loop.now());
     }
     loop.wait(loop.now() + kRestartPause);
   }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "launch/processes/own_program.h"
-#include "model/log.h"
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 #include "proto/launch.pb.h"
@@ -43,6 +42,9 @@ Sinks sinks_for(const wire::Assignment& assignment, const Reporter& report) {
   };
   sinks.progress = [&](double trials) {
     report([&](wire::Report& body) { body.set_progress(trials); });
+  };
+  sinks.fault = [&](const std::string& line) {
+    report([&](wire::Report& body) { body.set_fault(line); });
   };
   if (assignment.save()) {
     sinks.learned = [&](const SavedPolicy& saved) {
@@ -145,8 +147,9 @@ void WorldProcess::restart() {
     throw std::runtime_error(
         fmt::format("the world {}, {} times in a row", child_->fate(), kDeathsInARow));
   }
-  log("muster", fmt::format("the world {}; starting it again, and the unfinished trials with it",
-                            child_->fate()));
+  report_fault(job_, "muster",
+               fmt::format("the world {}; starting it again, and the unfinished trials with it",
+                           child_->fate()));
   ++retries_;
   progress_ = done_before_ = static_cast<double>(job_.trials.size() - remaining_.size());
   loop_.forget(link_->descriptor());
@@ -170,6 +173,8 @@ void WorldProcess::handle(std::string_view bytes) {
     if (job_.sinks.progress) {
       job_.sinks.progress(progress_);
     }
+  } else if (report.has_fault() && job_.sinks.fault) {
+    job_.sinks.fault(report.fault());
   } else if (report.has_failure()) {
     throw_failure(report.failure());
   }

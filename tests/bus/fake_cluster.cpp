@@ -43,6 +43,7 @@ void FakeCluster::start_world() {
       Surroundings{
           .send = [this](const auto& peer, const auto& bytes) { send({false, peer, bytes}); },
           .log = [this](const std::string& line) { ++events[line]; },
+          .log_fault = [this](const std::string& line) { ++events[line]; },
           .secret = [this] { return std::uint64_t{random_.bits()} << 32 | random_.bits() | 1; }});
 }
 

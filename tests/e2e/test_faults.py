@@ -38,6 +38,17 @@ def test_the_log_does_not_grow_with_the_batches(toy_muster):
     assert log.count("as planned") == 2
 
 
+@pytest.mark.parametrize("fault", ["kill=1", "cut=[[0]]"])
+def test_a_fault_after_the_last_tick_gets_a_warning(toy_muster, fault):
+    def log(at):
+        return toy_muster(
+            "run", *HERD, f"faults=[{{{fault}, at={at}}}]", "--mode=in-process"
+        ).stderr
+
+    assert "planned for tick 20 never happened" in log(20)
+    assert "never happened" not in log(19)
+
+
 def test_a_planned_kill_is_a_real_one(muster):
     words = ("fire", "trials=4", 'faults=[{kill="coordinator", at=5, back=15}]')
     run = muster.start("run", *words, "--pace", 15, "--json")
@@ -53,16 +64,18 @@ def test_a_planned_kill_is_a_real_one(muster):
     [("--worker", "ant_1"), ("--worker", "coordinator"), ("world",), ("agent", "--launched")],
     ids=" ".join,
 )
-def test_an_unplanned_kill_changes_nothing(toy_muster, victim):
+def test_an_unplanned_kill_changes_nothing(toy_muster, tmp_path, victim):
     words = (*HERD, CUE, "toy.ticks=100")
-    run, frozen = start_and_freeze(toy_muster, *words)
+    run, frozen = start_and_freeze(toy_muster, *words, "--out", "out")
     run.find(*victim).kill()
-    run.expect("starting it again")
+    news = run.expect("starting it again").split("] ", 1)[1]
     if not is_gone(frozen):
         frozen.resume()
     summary = run.finish()
     assert summary["digest"] == toy_muster.in_process_digest(*words)
     assert summary["retries"] == 1
+    kept = (tmp_path / "out/faults.log").read_text()
+    assert f"Z {news}" in kept and "as planned" not in kept
 
 
 @pytest.mark.parametrize("tick", [-1, 0, 10, 19], ids=["handshake", "first", "middle", "last"])

@@ -11,6 +11,7 @@ HandDrivenServer::HandDrivenServer(const Scenario& scenario)
       server_(job_, 1,
               {.send = std::bind_front(&HandDrivenServer::note, this),
                .log = [](const std::string&) {},
+               .log_fault = [](const std::string&) {},
                .secret = [this] { return ++secrets_; }}) {
   send("agents", status(1, false, scenario.agents));
   if (scenario.central) {

@@ -51,7 +51,7 @@ std::vector<Seating::Loss> Seating::hear(const std::string& peer, const wire::St
   host.peer = peer;
   host.heard = now;
   if (std::exchange(host.missed, false)) {
-    outside_.log(fmt::format("the host {} is back", status.name()));
+    outside_.log_fault(fmt::format("the host {} is back", status.name()));
   }
   if (!host.status.leaving()) {
     host.status = status;
@@ -95,8 +95,8 @@ void Seating::name_lost_hosts(Seconds now) {
   for (auto& [instance, host] : hosts_) {
     if (!host.slots.empty() && !host.status.leaving() && lost(host, now) &&
         !std::exchange(host.missed, true)) {
-      outside_.log(fmt::format("the host {} fell silent; going on without it until it is back",
-                               host.status.name()));
+      outside_.log_fault(fmt::format(
+          "the host {} fell silent; going on without it until it is back", host.status.name()));
     }
   }
 }

@@ -19,6 +19,7 @@ namespace muster {
 struct Surroundings {
   Send send;
   Logger log;
+  Logger log_fault;                       ///< For what no plan foresaw, and its end.
   std::function<std::uint64_t()> secret;  ///< A number that nobody can guess, and not 0.
   std::function<void()> retried;          ///< Optional.
   std::uint64_t pass = 0;                 ///< What a host must know to join.

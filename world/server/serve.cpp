@@ -57,6 +57,7 @@ RunNotes serve(const Job& job, const ServeOptions& options) {
   Server server(job, lanes,
                 {.send = std::bind_front(&WorldChannel::send, &channel),
                  .log = log_as_world,
+                 .log_fault = [&](const std::string& line) { report_fault(job, "world", line); },
                  .secret = secret_number,
                  .retried = options.retried,
                  .pass = options.keys.pass});

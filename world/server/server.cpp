@@ -204,7 +204,7 @@ void Server::end_tick() {
 void Server::answered(std::size_t slot, const wire::Answer& answer) {
   Player& player = players_[slot];
   if (std::exchange(player.lapsed, false)) {
-    outside_.log(fmt::format("{} is back {}", scenario_.slot_name(slot), moment()));
+    outside_.log_fault(fmt::format("{} is back {}", scenario_.slot_name(slot), moment()));
   }
   player.starting = false;
   const bool counts = player.expected;

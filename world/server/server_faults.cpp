@@ -25,13 +25,13 @@ void Server::lost(std::size_t slot, const std::string& how) {
   first_awaited_ = 0;
   const bool had_minds = std::exchange(player.has_minds, false);
   if (!batches_.running()) {
-    outside_.log(news + "; starting it again");
+    outside_.log_fault(news + "; starting it again");
   } else if (deadline_) {
-    outside_.log(news + "; going on without it until it is back");
+    outside_.log_fault(news + "; going on without it until it is back");
     player.owes_miss = player.owes_miss || (had_minds && !player.expected);
     stop_expecting(slot);
   } else {
-    outside_.log(news + "; starting it again, and the unfinished trials with it");
+    outside_.log_fault(news + "; starting it again, and the unfinished trials with it");
     ++retries_;
     if (outside_.retried) {
       outside_.retried();
@@ -75,8 +75,8 @@ void Server::enforce_deadline() {
     if (!awaits(slot) || (player.starting && !switchboard_.seating().lost_for(slot, now_))) {
       continue;
     }
-    outside_.log(fmt::format("{} missed the deadline {}; going on without it",
-                             switchboard_.whereabouts(slot, now_), moment()));
+    outside_.log_fault(fmt::format("{} missed the deadline {}; going on without it",
+                                   switchboard_.whereabouts(slot, now_), moment()));
     player.lapsed = true;
     stop_expecting(slot);
   }
