@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 #include "experiment/labels.h"
@@ -39,10 +38,12 @@ void apply(Settings& settings, const Settings& changes) {
   }
 }
 
-[[noreturn]] void reject_label(const std::string& origin, const std::string& key,
-                               const Value& label, const Value::List& labels) {
-  throw InputError(fmt::format("{}: {} is not among the swept values of {}, {}", origin,
-                               to_toml(label), key, to_toml(labels)));
+Axis pick_levels(const Axis& axis, const Value::List& labels) {
+  Axis picked(axis.key, {.value = labels, .origin = kCommandLine});
+  for (Level& level : picked.levels) {
+    level = axis.level(level.label, kCommandLine);
+  }
+  return picked;
 }
 
 }  // namespace
@@ -57,65 +58,24 @@ Sweep::Sweep(const Registry& registry, Settings written, const std::vector<std::
   for (const std::string& text : exclusions) {
     exclude(parse_conditions(text), "--exclude");
   }
+  refuse_overlaps(axes_);
   list_cells();
   attach_files(registry);
 }
 
-Sweep::Axis Sweep::read_axis(const std::string& key, const Settings::Entry& list) {
-  const auto reject = [&](const std::string& reason) {
-    throw InputError(fmt::format("{}: {}: {}", list.origin, key, reason));
-  };
-  if (!list.value.is<Value::List>() || list.value.list().empty()) {
-    reject("a swept key needs a list of values in square brackets");
-  }
-  Axis axis{.key = key};
-  std::set<std::string> labels;
-  for (const Value& value : list.value.list()) {
-    const Value* label = value.find("label");
-    Level level{.label = label != nullptr ? *label : value, .named = label != nullptr};
-    for (const auto& [name, change] :
-         level.named ? flattened(value.table()) : Value::Table{{key, value}}) {
-      level.changes.set(
-          name, Settings::Entry{.value = change, .origin = list.origin, .folder = list.folder});
-    }
-    if (level.named) {
-      level.changes.erase("label");
-    }
-    if (level.changes.has("domain")) {
-      reject("a sweep stays within one domain");
-    }
-    if (!labels.insert(label_key(level.label)).second) {
-      reject(to_toml(level.label) + " is listed twice");
-    }
-    axis.levels.push_back(std::move(level));
-  }
-  return axis;
-}
-
-Value::List Sweep::labels_of(const Axis& axis) {
-  Value::List labels;
-  std::ranges::transform(axis.levels, std::back_inserter(labels), &Level::label);
-  return labels;
-}
-
-Sweep::Axis Sweep::pick_levels(const Axis& axis, const Value::List& labels) {
-  Axis picked = read_axis(axis.key, {.value = labels, .origin = kCommandLine});
-  for (Level& level : picked.levels) {
-    const auto old = std::ranges::find_if(
-        axis.levels, [&](const Level& other) { return same_label(other.label, level.label); });
-    if (old == axis.levels.end()) {
-      reject_label(kCommandLine, axis.key, level.label, labels_of(axis));
-    }
-    level = *old;
-  }
-  return picked;
-}
-
-void Sweep::read_table(const Settings& table) {
+void Sweep::read_table(Settings table) {
+  const Settings lone_exclusion = table.take("exclude");
   for (const std::string& key : keys_as_written(table)) {
     if (key != "exclude") {
-      axes_.push_back(read_axis(key, table.entry(key)));
+      axes_.emplace_back(key, table.entry(key));
     }
+  }
+  if (!lone_exclusion.entries().empty()) {
+    Value::Table conditions;
+    for (const auto& [key, entry] : lone_exclusion.entries()) {
+      conditions.emplace_back(key, entry.value);
+    }
+    exclude(conditions, lone_exclusion.entries().begin()->second.origin);
   }
   if (!table.has("exclude")) {
     return;
@@ -138,13 +98,19 @@ void Sweep::apply_word(const std::string& word) {
   }
   const auto axis = std::ranges::find(axes_, key, &Axis::key);
   narrow_exclusions(key, values);
-  if (axis != axes_.end() && axis->levels.front().named && !axis->levels.front().changes.has(key)) {
+  if (axis != axes_.end() && axis->is_group()) {
     *axis = pick_levels(*axis, values);
-  } else if (values.size() == 1) {
+    return;
+  }
+  take_from_groups(key);
+  // Set in the base, a part of a swept list would be lost when that list replaces the base's.
+  const bool is_part = std::ranges::any_of(axes_, [&](const Axis& a) { return a.holds(key); });
+  if (values.size() == 1 && !is_part) {
     fix_key(key, values.front());
+  } else if (axis == axes_.end()) {
+    axes_.push_back(Axis(key, {.value = values, .origin = kCommandLine}));
   } else {
-    (axis == axes_.end() ? axes_.emplace_back() : *axis) =
-        read_axis(key, {.value = values, .origin = kCommandLine});
+    *axis = Axis(key, {.value = values, .origin = kCommandLine});
   }
 }
 
@@ -153,12 +119,16 @@ void Sweep::fix_key(const std::string& key, const Value& value) {
   for (Exclusion& exclusion : exclusions_) {
     std::erase_if(exclusion, [&](const auto& condition) { return condition.first == key; });
   }
+  override_key(base_, key, value);
+}
+
+/// The command line wins over the file's labelled tables.
+void Sweep::take_from_groups(const std::string& key) {
   for (Axis& axis : axes_) {
     for (Level& level : axis.levels) {
       level.changes.erase(key);
     }
   }
-  override_key(base_, key, value);
 }
 
 void Sweep::exclude(const Value::Table& conditions, const std::string& origin) {
@@ -169,13 +139,10 @@ void Sweep::exclude(const Value::Table& conditions, const std::string& origin) {
       throw InputError(
           fmt::format("{}: {} is not a swept key, and only those can be excluded", origin, key));
     }
-    const Value::List labels = labels_of(*axis);
-    const bool several = value.is<Value::List>() && !has_label(labels, value);
+    const bool several = value.is<Value::List>() && !has_label(axis->labels(), value);
     exclusion.emplace_back(key, several ? value.list() : Value::List(1, value));
     for (const Value& label : exclusion.back().second.list()) {
-      if (!has_label(labels, label)) {
-        reject_label(origin, key, label, labels);
-      }
+      axis->level(label, origin);
     }
   }
 }
@@ -241,7 +208,7 @@ void Sweep::attach_files(const Registry& registry) {
   }
 }
 
-std::vector<const Sweep::Level*> Sweep::levels_at(std::size_t combination) const {
+std::vector<const Level*> Sweep::levels_at(std::size_t combination) const {
   std::vector<const Level*> levels(axes_.size());
   for (std::size_t axis = axes_.size(); axis-- > 0;) {
     levels[axis] = &axes_[axis].levels[combination % axes_[axis].levels.size()];
@@ -267,10 +234,15 @@ std::vector<std::string> Sweep::axes() const {
 Value::Table Sweep::keys(std::size_t cell) const { return keys_at(cells_[cell]); }
 
 Settings Sweep::settings(std::size_t cell) const {
-  Settings settings = base_;
+  // Gathered first, so that in the order of their names a list comes before its parts.
+  Settings changes;
   for (const Level* level : levels_at(cells_[cell])) {
-    apply(settings, level->changes);
+    for (const auto& [key, entry] : level->changes.entries()) {
+      changes.set(key, entry);
+    }
   }
+  Settings settings = base_;
+  apply(settings, changes);
   return settings;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "experiment/axis.h"
 #include "model/registry.h"
 #include "results/snapshot.h"
 
@@ -27,25 +28,13 @@ class Sweep {
   Snapshot snapshot() const;
 
  private:
-  /// One value of an axis.
-  struct Level {
-    Value label;
-    Settings changes;
-    bool named = false;  ///< Whether it was a table with a `label` and any keys.
-  };
-  struct Axis {
-    std::string key;
-    std::vector<Level> levels;
-  };
   /// For some swept keys, a list of labels. It takes out the cells that have one from each list.
   using Exclusion = Value::Table;
 
-  static Axis read_axis(const std::string& key, const Settings::Entry& list);
-  static Value::List labels_of(const Axis& axis);
-  static Axis pick_levels(const Axis& axis, const Value::List& labels);
-  void read_table(const Settings& table);
+  void read_table(Settings table);
   void apply_word(const std::string& word);
   void fix_key(const std::string& key, const Value& value);
+  void take_from_groups(const std::string& key);
   void exclude(const Value::Table& conditions, const std::string& origin);
   void narrow_exclusions(const std::string& key, const Value::List& labels);
   void attach_files(const Registry& registry);
