@@ -101,12 +101,14 @@ void Tables::add_trial(const TrialResult& result) {
 
 void Tables::end_cell(const Value& summary, const Tally& tally) {
   for (const CurvePoint& point : tally.curve(plan_.cells[cell_].curve_stride)) {
-    row_ = fmt::format("{},{},", cell_, point.tick);
+    row_.clear();
+    add_number(row_, cell_);
+    add_number(row_, point.tick);
     // Trials give their curves in single precision.
     for (const double number : {point.mean, point.low, point.high}) {
       add_number(row_, static_cast<float>(number));
     }
-    curve_.add_row(row_ + keys_);
+    curve_.add_row(row_.append(keys_));
   }
   if (cells_) {
     row_ = fmt::format("{},{}", cell_, keys_);
