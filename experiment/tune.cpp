@@ -7,9 +7,10 @@
 #include <map>
 
 #include "experiment/checked_sweep.h"
+#include "experiment/knob.h"
 #include "model/error.h"
 #include "model/idle_keys.h"
-#include "model/names.h"
+#include "model/log.h"
 #include "model/scenario_file.h"
 #include "results/progress.h"
 #include "results/reader.h"
@@ -22,60 +23,6 @@ namespace {
 /// A value for each knob.
 using Choice = std::vector<double>;
 
-/// A key that is tuned, or a number inside one, such as `faults.0.back`.
-struct Knob {
-  std::string name;
-  std::string owner;  ///< The key that holds it.
-  Value start;
-  double low = 0;
-  double high = 0;
-
-  bool whole() const { return start.is<std::int64_t>(); }
-  Value value_of(double number) const { return whole() ? Value(std::llround(number)) : number; }
-
-  /// A step is a share of the value. At 0 it is a share of 1.
-  double moved(double from, double share) const {
-    const double step = share * (from == 0 ? 1 : std::abs(from));
-    const double to = whole()
-                          ? from + std::copysign(std::max(std::round(std::abs(step)), 1.0), step)
-                          : std::stod(fmt::format("{:.6g}", from + step));
-    return std::clamp(to, low, high);
-  }
-};
-
-const Value* part_at(const Value& value, std::string_view path) {
-  if (path.empty()) {
-    return &value;
-  }
-  const std::string step(path.substr(1, path.find('.', 1) - 1));
-  const Value* part = value.find(step);
-  for (std::size_t index = 0; value.is<Value::List>() && index < value.list().size(); ++index) {
-    part = step == std::to_string(index) ? &value.list()[index] : part;
-  }
-  return part == nullptr ? nullptr : part_at(*part, path.substr(step.size() + 1));
-}
-
-Knob find_knob(const std::vector<Key>& keys, const Settings& resolved, const std::string& name) {
-  std::string owner = name;
-  while (!resolved.has(owner) && owner.find('.') != std::string::npos) {
-    owner.erase(owner.rfind('.'));
-  }
-  if (!resolved.has(owner)) {
-    const bool known =
-        name.starts_with("params.") || std::ranges::count(keys, name, &Key::name) > 0;
-    throw InputError(known ? fmt::format("{0} has no value to start from; add {0}=NUMBER", name)
-                           : fmt::format("{}: unknown key; did you mean {}?", name,
-                                         nearest_name(name, names_of(keys))));
-  }
-  const Value* start = part_at(resolved.at(owner), std::string_view(name).substr(owner.size()));
-  if (start == nullptr || !start->is_number() || name == "seed" || name == "trials") {
-    resolved.reject(owner, fmt::format("{} is not a number that can be tuned", name));
-  }
-  const auto declared = std::ranges::find(keys, owner, &Key::name);
-  const Key key = declared == keys.end() ? Key() : *declared;
-  return {name, owner, *start, key.low, key.high};
-}
-
 class Tuner {
  public:
   Tuner(const Registry& registry, const Workers& workers, const Settings& written,
@@ -85,7 +32,9 @@ class Tuner {
         options_(options),
         base_(written),
         first_(registry, written) {
-    base_.take("sweep");
+    if (!base_.take("sweep").entries().empty()) {
+      log("muster", "`tune` leaves out the scenario's [sweep] table");
+    }
     for (const std::string& name : options.keys) {
       if (std::ranges::count(options.keys, name) > 1) {
         throw InputError(name + " is listed twice");

@@ -40,11 +40,17 @@ def test_a_key_without_effect_shows_no_gain(toy_muster):
     assert "do not show a gain" in toy_muster("tune", "toy.toml", "params.x=0.0", "params.x").stdout
 
 
+def test_a_sweep_table_is_not_left_out_in_silence(toy_muster, tmp_path):
+    (tmp_path / "s.toml").write_text('domain = "toy"\ntrials = 2\nsweep.seed = [1, 2]\n')
+    assert "[sweep]" in toy_muster("tune", "s.toml", "toy.ticks", "--halvings", 0).stderr
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["fire.c3"], "did you mean fire.c"),
         (["policy"], "not a number"),
+        (["fire.ceiling"], "as in fire.ceiling.0"),
         (["seed"], "not a number"),
         (["params.x"], "no value to start from"),
         (["fire.c1", "fire.c1"], "twice"),
