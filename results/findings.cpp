@@ -135,9 +135,13 @@ std::string totals(const Value& summary) {
   for (const auto& [verdict, count] : member(summary, "verdicts").table()) {
     counts.push_back(fmt::format("{}: {}", verdict, count.integer()));
   }
-  return fmt::format("Verdicts{}: {}.\n",
-                     member(summary, "quick").flag() ? ", on a tenth of the trials" : "",
-                     fmt::join(counts, "; "));
+  const std::vector<std::string> changes = texts_of(member(summary, "changes"));
+  return fmt::format(
+      "Verdicts{}{}: {}.", member(summary, "quick").flag() ? ", on a tenth of the trials" : "",
+      changes.empty()
+          ? ""
+          : fmt::format(", with the experiments changed by {}", fmt::join(changes, " ")),
+      fmt::join(counts, "; "));
 }
 
 /// Text that Markdown shows as it is.
@@ -195,11 +199,11 @@ std::string findings_text(const Value& summary) {
     }
     text += '\n';
   }
-  return text + totals(summary);
+  return text + totals(summary) + '\n';
 }
 
 std::string findings_markdown(const Value& summary) {
-  std::string text = "# Findings\n\n" + totals(summary);
+  std::string text = "# Findings\n\n" + escaped(totals(summary)) + '\n';
   for (const auto& [name, result] : member(summary, "results").table()) {
     text += fmt::format("\n## {}: {}\n\n{}\n{}{}", escaped(name),
                         escaped(member(result, "name").text()), escaped(introduction(result)),

@@ -155,7 +155,8 @@ void check_folder(const std::string& folder, const std::vector<std::string>& nam
   }
 }
 
-Value summarize(const std::vector<std::string>& names, Value::Table results, bool quick) {
+Value summarize(const std::vector<std::string>& names, Value::Table results,
+                const ReproduceOptions& options) {
   Value verdicts =
       Value::Table{{"holds", 0}, {"does not hold", 0}, {"undecided", 0}, {"calibrated", 0}};
   std::int64_t degraded = 0;
@@ -170,7 +171,8 @@ Value summarize(const std::vector<std::string>& names, Value::Table results, boo
   return Value::Table{{"format_version", kResultsFormat},
                       {"muster", MUSTER_VERSION},
                       {"kind", "reproduction"},
-                      {"quick", quick},
+                      {"quick", options.quick},
+                      {"changes", Value::list_of(options.overrides)},
                       {"experiments", Value::list_of(names)},
                       {"verdicts", verdicts},
                       {"degraded", degraded},
@@ -220,7 +222,7 @@ Value reproduce(const Registry& registry, const Workers& workers, const Reproduc
     results.emplace_back(experiment.name(), experiment.run(folder, options.resume, label));
     log(label, "done");
   }
-  Value summary = summarize(names, std::move(results), options.quick);
+  Value summary = summarize(names, std::move(results), options);
   if (options.folder) {
     write_file(*options.folder + "/findings.md", findings_markdown(summary));
     write_file(*options.folder + "/summary.json", to_json(summary, 2) + '\n');

@@ -8,6 +8,7 @@
 #include "model/bytes.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "results/csv.h"
 #include "results/html/blob.h"
 #include "results/html/page.h"
 #include "results/reader.h"
@@ -36,6 +37,17 @@ void add_texts(Value& value) {
     if (value.find(name) != nullptr) {
       const std::string text = p_value_text(value[name]);
       value[name + "_text"] = text;
+    }
+  }
+}
+
+/// Leaves as numbers only what has an order. A seed is a name, and may be too long for a browser.
+void spell_keys(Value& summary) {
+  for (Value& cell : summary["cells"].list()) {
+    for (auto& [key, value] : cell["keys"].table()) {
+      if (key == "seed" || !(value.is_number() || value.is<bool>())) {
+        value = plain_text(value);
+      }
     }
   }
 }
@@ -71,6 +83,9 @@ void add_experiment(Page& page, const std::string& folder, Value summary) {
   page.blobs.push_back(packed_curves(folder, cells != nullptr ? cells->list().size() : 1));
   const std::string path = folder + "/scenario.toml";
   const std::string toml = std::filesystem::exists(path) ? read_file(path) : "";
+  if (cells != nullptr) {
+    spell_keys(summary);
+  }
   add_texts(summary);
   summary["toml"] = toml;
   summary["faults"] = common_faults(parse_toml(toml, path));

@@ -76,6 +76,20 @@ def test_caveats_are_in_the_page_and_in_the_saved_chart(report):
     expect(page.locator(".warning")).to_contain_text("lower bound")
     texts = " ".join(chart_texts(page, page.locator("figure").first))
     assert "across settings: global, local" in texts and "unfinished" in texts
+    texts = " ".join(chart_texts(page, page.locator("h3:text('Paired differences') + figure")))
+    assert "Pairs of policy" in texts and "unfinished" in texts
+
+
+def test_odd_keys_get_axes_that_suit_them(report):
+    seeds = [str(2**53), str(2**53 + 1)]
+    keys = ["params.x=0,4,16,64", "seed=" + ",".join(seeds), "params.w=[0.12341],[0.12342]"]
+    page = report("sweep", "toy.toml", *keys, "trials=2")
+    means = page.locator(".board").first
+    expected = {"params.x": ["params.x (symlog scale)", "0", "4"], "params.w": ["[0.12342]"]}
+    for key, texts in {**expected, "seed": seeds}.items():
+        means.get_by_label("x axis", exact=True).select_option(key)
+        assert set(texts) <= set(chart_texts(page, means.locator("figure").first))
+    expect(means.locator(".mark-line path")).to_have_count(0)
 
 
 def test_a_reproduction_shows_published_values_and_verdicts(toy_muster, tmp_path, visit):

@@ -67,6 +67,13 @@ def test_a_users_own_experiment(toy_muster, tmp_path):
     assert "another scenario" in toy_muster(*words, "--resume", code=2).stderr
 
 
+def test_a_changed_experiment_does_not_pass_for_the_published_one(toy_muster, tmp_path):
+    (tmp_path / "mine.toml").write_text(EXPERIMENT)
+    text = toy_muster("reproduce", "mine.toml", "--quick", "toy.ticks=3", "--out", "a").stdout
+    assert "changed by toy.ticks=3" in text
+    assert "changed by toy.ticks=3" in (tmp_path / "a/findings.md").read_text()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

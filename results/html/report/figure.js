@@ -12,6 +12,7 @@
  */
 function csvField(value) {
   if (typeof value === "number") return Number.isFinite(value) ? `${value}` : "";
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   const text = valueText(value ?? "").replace(/^[=+\-@\t\r]/, "'$&");
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -25,7 +25,7 @@ function showExperiment(experiment) {
   } else {
     const settings = [...new Set(cells.map((cell) => cell.setting))].filter(Boolean);
     const facts = [counted(cells.length, "cell"), counted(trials ?? 0, "trial")];
-    setTitle(name || `${domain}: ${axes.join(" × ")}`, [...facts, settings.join(", ")]);
+    setTitle(name || `${domain}: ${axes.join(" × ") || policy}`, [...facts, settings.join(", ")]);
   }
   fill("report", ...experimentSections(experiment));
   fill("colophon", `Muster ${experiment.muster}${digest ? ` · digest ${digest}` : ""}`);
@@ -41,13 +41,14 @@ function countVerdicts(experiments, verdict) {
 }
 
 /**
- * @param {{quick: boolean, muster: string, experiments: string[]}} summary
+ * @param {{quick: boolean, changes: string[], muster: string, experiments: string[]}} summary
  * @param {Experiment[]} experiments
  */
 async function showReproduction(summary, experiments) {
   setTitle("The papers, reproduced", [
     counted(experiments.length, "experiment"),
     ...(summary.quick ? ["quick: a tenth of the trials"] : []),
+    ...(summary.changes.length > 0 ? [`changed by ${summary.changes.join(" ")}`] : []),
   ]);
   const titles = experiments.map(({ name }, index) => name || summary.experiments[index]);
   const rows = experiments.map((experiment, index) => [

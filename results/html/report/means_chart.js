@@ -14,16 +14,23 @@ function measureOf({ cells, reproduction }, measure) {
 }
 
 /**
- * Whether ascending values span a wide range, and a log scale spreads them more evenly.
+ * A log scale if ascending values span a wide range and it spreads them more evenly. To hold a 0,
+ * it turns linear below the next value.
  * @param {number[]} values
+ * @returns {{type: string, constant?: number}}
  */
-function suitsLogScale(values) {
+function scaleFor(values) {
   /** @param {number[]} places */
   const widestGap = (places) =>
     places.slice(1).reduce((widest, place, index) => Math.max(widest, place - places[index]), 0) /
     (places[places.length - 1] - places[0]);
-  const wide = values[0] > 0 && values[values.length - 1] >= 30 * values[0];
-  return wide && widestGap(values.map(Math.log)) < widestGap(values);
+  const constant = values[0] === 0 ? values[1] : 0;
+  const least = constant || values[0];
+  const wide = least > 0 && values[values.length - 1] >= (constant ? 15 : 30) * least;
+  if (!wide || widestGap(values.map((value) => Math.log(value + constant))) >= widestGap(values)) {
+    return { type: "linear" };
+  }
+  return constant ? { type: "symlog", constant } : { type: "log" };
 }
 
 /**
@@ -36,11 +43,12 @@ function keyAxis(cells, key) {
   if (!isNumeric(cells, key)) {
     const domain = levelsOf(cells, key);
     const crowded = domain.some((level) => 7 * level.length > CHART_SIZE.width / domain.length);
+    const slanted = { labelAngle: -30, labelAlign: "right", labelOverlap: domain.length > 20 };
     return {
       scale: { name: "x", type: "point", range: "width", domain, padding: 0.5 },
       axis: {
         ...axis,
-        ...(crowded ? { labelAngle: -30, labelAlign: "right", labelOverlap: false } : {}),
+        ...(crowded ? slanted : {}),
       },
     };
   }
@@ -49,13 +57,13 @@ function keyAxis(cells, key) {
     .sort((a, b) => a - b);
   const domain = [values[0], values[values.length - 1]];
   const plainLabels = { labels: { update: { text: { field: "value" } } } };
-  const type = suitsLogScale(values) ? "log" : "linear";
+  const spacing = scaleFor(values);
   return {
-    scale: { name: "x", type, range: [18, CHART_SIZE.width - 18], domain, zero: false },
+    scale: { name: "x", ...spacing, range: [18, CHART_SIZE.width - 18], domain, zero: false },
     axis: {
       ...axis,
       ...(values.length <= 12 ? { values, labelOverlap: "greedy", encode: plainLabels } : {}),
-      title: type === "log" ? `${key} (log scale)` : key,
+      title: spacing.type === "linear" ? key : `${key} (${spacing.type} scale)`,
     },
   };
 }

@@ -82,7 +82,9 @@ function differenceName({ cells, axes, compare }, { cell, baseline }) {
     cells[cell],
     axes.filter((axis) => axis !== compare),
   );
-  return others === "" ? pair : `${pair}, ${others}`;
+  const counts = [cells[cell].trials, cells[baseline].trials];
+  const common = counts[0] === counts[1] ? "" : `first ${counted(Math.min(...counts), "trial")}`;
+  return [pair, others, common].filter(Boolean).join(", ");
 }
 
 /**
@@ -103,7 +105,10 @@ function differencesChart(experiment, differences) {
   const y = scaled("y", "label");
   const spec = {
     ...CHART_SIZE,
-    title: chartTitle("", rows.some((row) => row.across_settings) ? ["* Across settings."] : []),
+    title: chartTitle(`Pairs of ${experiment.compare}`, [
+      ...(rows.some((row) => row.across_settings) ? ["* Across settings."] : []),
+      ...trialCaveats(experiment.cells),
+    ]),
     width: 330,
     height: 22 * rows.length + 12,
     data: [pointData(points), { name: "zero", values: [{ x: 0 }] }],

@@ -131,18 +131,21 @@ function chartBoard(pickers, panels, chart) {
   return element("div", { className: "board" }, controls, row);
 }
 
+/** @param {Cell[]} cells */
+function trialCaveats(cells) {
+  return /** @type {const} */ (["unfinished", "degraded"])
+    .filter((flaw) => cells.some((cell) => cell[flaw] > 0))
+    .map((flaw) => `Includes ${flaw} trials.`);
+}
+
 /**
  * What a chart's reader must know to compare its cells.
  * @param {Cell[]} cells
  */
 function cellCaveats(cells) {
   const settings = [...new Set(cells.map((cell) => cell.setting))];
-  const notes = [
-    settings.length > 1 && `Compares across settings: ${settings.join(", ")}.`,
-    cells.some((cell) => cell.unfinished > 0) && "Includes unfinished trials.",
-    cells.some((cell) => cell.degraded > 0) && "Includes degraded trials.",
-  ];
-  return notes.flatMap((note) => note || []);
+  const across = settings.length > 1 ? [`Compares across settings: ${settings.join(", ")}.`] : [];
+  return [...across, ...trialCaveats(cells)];
 }
 
 /**
