@@ -17,6 +17,9 @@ std::string csv_field(const Value& value) {
   if (value.empty() || (value.is_number() && !std::isfinite(value.number()))) {
     return {};
   }
+  if (value.is<bool>()) {
+    return value.flag() ? "TRUE" : "FALSE";  // R takes "true" for text.
+  }
   std::string text = plain_text(value);
   if (!value.is_number() && text.find_first_of("=+-@\t\r") == 0) {
     text.insert(0, 1, '\'');

@@ -71,11 +71,22 @@ std::string Progress::describe(double done, double seconds) const {
   }
   std::string text = fmt::format("{:.0f}%, {:.0f} of {:.0f} {}", std::floor(100 * done / total_),
                                  std::floor(done), total_, unit_);
-  if (done > head_start_ && done < total_) {
-    const double left = seconds * (total_ - done) / (done - head_start_);
-    text += fmt::format(", {} left", format_duration(std::ceil(left)));
+  if (const auto left = seconds_left(done - head_start_, total_ - head_start_, seconds)) {
+    text += fmt::format(", {} left", format_duration(std::ceil(*left)));
   }
   return text;
+}
+
+// A running trial counts by its share of the step limit, and most end long before it. So the first
+// ticks of a batch, before its trials start to end, say little about the rest.
+std::optional<double> seconds_left(double done, double total, double seconds) {
+  constexpr double kEnoughTrials = 100;
+  constexpr double kEnoughSeconds = 30;
+  const bool early = done < std::min(total / 4, kEnoughTrials) && seconds < kEnoughSeconds;
+  if (early || done <= 0 || done >= total) {
+    return std::nullopt;
+  }
+  return seconds * (total - done) / done;
 }
 
 std::string format_duration(double seconds) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,9 @@ class Progress {
   Clock::time_point next_;
   std::mutex mutex_;
 };
+
+/// What the rest takes, if `done` took `seconds`. Nothing while it is too early to tell.
+std::optional<double> seconds_left(double done, double total, double seconds);
 
 /// "0.52 s", "14 s", "3 min 20 s" or "2 h 05 min".
 std::string format_duration(double seconds);

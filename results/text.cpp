@@ -17,6 +17,13 @@ bool is_numeric(const std::string& field) {
   return field.find_first_not_of("0123456789.,+-<>=e% to") == std::string::npos;
 }
 
+/// Never "-0".
+std::string rounded(double number, int decimals) {
+  const std::string text = fmt::format("{:.{}f}", number, decimals);
+  return text.find_first_not_of("-0.") == std::string::npos && text[0] == '-' ? text.substr(1)
+                                                                              : text;
+}
+
 std::string text_of(const Value& table, std::string_view name) {
   return plain_text(member(table, name));
 }
@@ -108,6 +115,10 @@ std::string differences_table(const Value& summary) {
       row.push_back(fmt::format("across settings: {} and {}", text_of(cell, "setting"),
                                 text_of(baseline, "setting")));
     }
+    if (count_of(cell, "trials") != count_of(baseline, "trials")) {
+      const std::size_t common = std::min(count_of(cell, "trials"), count_of(baseline, "trials"));
+      row.push_back("paired over the first " + counted(common, "trial"));
+    }
   }
   return rows.size() == 1 ? "" : "Paired differences\n" + text_table(rows) + '\n';
 }
@@ -169,8 +180,8 @@ EstimateText::EstimateText(const Value& mean_value, const Value& bounds) {
     return;
   }
   const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 12);
-  mean = fmt::format("{:.{}f}", number, decimals);
-  interval = fmt::format("{0:.{2}f} to {1:.{2}f}", low, number + margin, decimals);
+  mean = rounded(number, decimals);
+  interval = rounded(low, decimals) + " to " + rounded(number + margin, decimals);
 }
 
 EstimateText::EstimateText(const Value& estimate)

@@ -6,7 +6,9 @@
 #include "experiment/in_process.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "results/progress.h"
 #include "results/run_results.h"
+#include "results/text.h"
 #include "tests/support/scenarios.h"
 
 namespace muster {
@@ -145,6 +147,22 @@ TEST(CsvTest, TextStaysText) {
   EXPECT_EQ(csv_field("=1+1"), "'=1+1");
   EXPECT_EQ(csv_field("a,\"b\""), "\"a,\"\"b\"\"\"");
   EXPECT_EQ(csv_field(-1.5), "-1.5");
+}
+
+TEST(CsvTest, FlagsAreSpelledAsRReadsThem) { EXPECT_EQ(csv_field(false), "FALSE"); }
+
+TEST(TextTest, ABoundThatRoundsToZeroHasNoSign) {
+  EXPECT_EQ(EstimateText(24.0, Value::List{-0.3, 48.3}).interval, "0 to 48");
+  EXPECT_EQ(EstimateText(24.0, Value::List{-0.7, 48.7}).interval, "-1 to 49");
+}
+
+TEST(ProgressTest, TheFirstTicksOfABatchGiveNoTimeLeft) {
+  // Eight trials at tick 4 of at most 1,000, and later with two of them done.
+  EXPECT_EQ(seconds_left(0.032, 8, 2), std::nullopt);
+  EXPECT_EQ(seconds_left(2, 8, 6), 18);
+  // A long job still gets it soon.
+  EXPECT_EQ(seconds_left(100, 1100, 1), 10);
+  EXPECT_EQ(seconds_left(0.5, 8, 30), 450);
 }
 
 }  // namespace
