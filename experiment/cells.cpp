@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "model/error.h"
 #include "model/limits.h"
 #include "model/machine.h"
+#include "results/recorder.h"
 
 namespace muster {
 namespace {
@@ -72,7 +74,8 @@ class Pool {
     std::size_t retries = 0;
     blame_cell(jobs_[cell].name, [&] {
       const Scenario scenario = jobs_[cell].make_scenario();
-      retries = workers_.processes(job_of(cell, scenario, jobs_[cell].trials, 0)).retries;
+      retries =
+          run(workers_.processes, cell, job_of(cell, scenario, jobs_[cell].trials, 0)).retries;
     });
     return retries;
   }
@@ -92,7 +95,7 @@ class Pool {
       const std::size_t place = std::ranges::upper_bound(ends, piece) - ends.begin() - 1;
       blame_cell(jobs_[cells[place]].name, [&] {
         const auto [scenario, trials] = pieces[place]->take();
-        workers_.in_process(job_of(cells[place], *scenario, trials, 1));
+        run(workers_.in_process, cells[place], job_of(cells[place], *scenario, trials, 1));
       });
     });
   }
@@ -104,6 +107,16 @@ class Pool {
     const std::size_t even_share = (all_trials + workers_.threads - 1) / workers_.threads;
     return std::min(
         {std::max<std::size_t>(batches, 1) * kSmallestPiece, even_share, job.demand.most_trials});
+  }
+
+  RunNotes run(const Runner& runner, std::size_t cell, Job job) const {
+    std::optional<Recorder> recorder;
+    if (job.trials.ranges().begin()->first < jobs_[cell].record) {
+      recorder.emplace(job.scenario, jobs_[cell].folder);
+      job.record = jobs_[cell].record;
+      job.sinks.tick = [&](const TickRecord& record) { recorder->add(record); };
+    }
+    return runner(job);
   }
 
   Job job_of(std::size_t cell, const Scenario& scenario, TrialSet trials, std::size_t threads) {

@@ -33,6 +33,8 @@ struct CellJob {
   Demand demand;
   /// Called when the cell's turn comes, so that only the running cells take memory.
   std::function<Scenario()> make_scenario;
+  std::uint64_t record = 0;  ///< Trials with a lower number are recorded in `folder`.
+  std::string folder;
 };
 
 /// As `Sinks`, for many cells. Calls never overlap.

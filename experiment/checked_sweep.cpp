@@ -9,6 +9,7 @@
 #include "model/idle_keys.h"
 #include "model/machine.h"
 #include "model/names.h"
+#include "results/cell_folder.h"
 #include "results/progress.h"
 #include "results/stopwatch.h"
 #include "results/sweep_summary.h"
@@ -28,16 +29,22 @@ Value::Table respelled(Value::Table keys, const Settings& resolved) {
 }
 
 /// The policy; else the first key with names for values; else the first that changes the problem.
-std::string likeliest_comparison(const Value::Table& keys) {
+std::string likeliest_comparison(const std::vector<PlannedCell>& cells) {
   const auto rank = [](const Value::Table::value_type& key) {
     if (key.first == "policy") {
       return 0;
     }
     return key.second.is<std::string>() ? 1 : 2;
   };
-  Value::Table choices = keys;
-  std::erase_if(choices,
-                [](const auto& key) { return key.first == "seed" || key.first == "trials"; });
+  Value::Table choices;
+  for (std::size_t axis = 0; axis < cells.front().keys.size(); ++axis) {
+    const auto& first = cells.front().keys[axis];
+    const bool varies = std::ranges::any_of(
+        cells, [&](const PlannedCell& cell) { return cell.keys[axis] != first; });
+    if (varies && first.first != "seed" && first.first != "trials") {
+      choices.push_back(first);
+    }
+  }
   return choices.empty() ? "" : std::ranges::min_element(choices, {}, rank)->first;
 }
 
@@ -81,7 +88,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
   if (!compare.empty() && plan_.axes.empty()) {
     throw InputError("--compare needs a swept key, and there is none");
   }
-  plan_.compare = compare.empty() ? likeliest_comparison(plan_.cells.front().keys)
+  plan_.compare = compare.empty() ? likeliest_comparison(plan_.cells)
                                   : plan_.axes[match_name(compare, plan_.axes, "swept key")];
   check_column_names(plan_);
 }
@@ -96,7 +103,7 @@ Value CheckedSweep::run(const std::optional<std::string>& path, bool resume,
   Journal& journal =
       ledger.add(path ? open_journal(*path, plan_, 1, Journal::Access::kContinue) : Journal());
   try {
-    fill(journal, 1, label, path || judge);
+    fill(journal, 1, label, path, path || judge);
     Value summary = summarize_sweep(ledger, path, workers_.threads);
     if (judge) {
       judge(summary, ledger);
@@ -121,7 +128,7 @@ std::size_t CheckedSweep::run_shard(const std::string& path, std::size_t shard, 
   Journal journal = open_journal(path, plan_, shard,
                                  resume ? Journal::Access::kContinue : Journal::Access::kCreate);
   try {
-    return fill(journal, shard, fmt::format("shard {}/{}", shard, plan_.shards), true);
+    return fill(journal, shard, fmt::format("shard {}/{}", shard, plan_.shards), path, true);
   } catch (...) {
     folder.give_up(journal);
     throw;
@@ -129,7 +136,7 @@ std::size_t CheckedSweep::run_shard(const std::string& path, std::size_t shard, 
 }
 
 std::size_t CheckedSweep::fill(Journal& journal, std::size_t shard, const std::string& label,
-                               bool keep_curves) const {
+                               const std::optional<std::string>& folder, bool keep_curves) const {
   std::vector<CellJob> jobs;
   double total = 0;
   double earlier = 0;
@@ -138,7 +145,9 @@ std::size_t CheckedSweep::fill(Journal& journal, std::size_t shard, const std::s
     jobs.push_back({.name = describe_keys(plan_.cells[cell].keys),
                     .trials = journal.missing(cell, share),
                     .demand = demands_[cell],
-                    .make_scenario = [this, cell] { return scenario_of(cell); }});
+                    .make_scenario = [this, cell] { return scenario_of(cell); },
+                    .record = folder ? record_ : 0,
+                    .folder = folder && record_ > 0 ? cell_folder(*folder, cell) : ""});
     total += static_cast<double>(share.size());
     earlier += static_cast<double>(share.size() - jobs.back().trials.size());
   }

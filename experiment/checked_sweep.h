@@ -25,6 +25,8 @@ class CheckedSweep {
   Plan& plan() { return plan_; }
   const Plan& plan() const { return plan_; }
   const Sweep& sweep() const { return sweep_; }
+  /// Each cell records its first `trials` trials, if there is a folder.
+  void record(std::uint64_t trials) { record_ = trials; }
 
   /// Runs all trials that the folder lacks, and returns the summary.
   Value run(const std::optional<std::string>& folder, bool resume, const std::string& label,
@@ -34,7 +36,7 @@ class CheckedSweep {
 
  private:
   std::size_t fill(Journal& journal, std::size_t shard, const std::string& label,
-                   bool keep_curves) const;
+                   const std::optional<std::string>& folder, bool keep_curves) const;
   Scenario scenario_of(std::size_t cell) const;
 
   const Registry& registry_;
@@ -42,6 +44,7 @@ class CheckedSweep {
   Sweep sweep_;
   Plan plan_;
   std::vector<Demand> demands_;
+  std::uint64_t record_ = 0;
 };
 
 }  // namespace muster

@@ -11,6 +11,7 @@
 #include "model/error.h"
 #include "model/files.h"
 #include "model/log.h"
+#include "results/cell_folder.h"
 #include "results/csv.h"
 #include "results/reader.h"
 
@@ -20,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kOwnNames{"scenario.toml", "files",      "trials.csv", "cells.csv",
-                               "curve.csv",     "recordings", "faults.log"};
+                               "curve.csv",     "recordings", "cells",      "faults.log"};
 
 /// Makes the folder, and keeps other commands from claiming it for as long as the result lives.
 Descriptor enter(const std::string& path) {
@@ -115,7 +116,9 @@ void Folder::refuse_foreign_files() const {
 void Folder::give_up(const Journal& journal) const {
   std::error_code ignored;
   fs::remove(path_ + "/recordings", ignored);
-  if (is_new_ && journal.empty() && !fs::exists(path_ + "/recordings", ignored)) {
+  const bool recorded =
+      fs::exists(path_ + "/recordings", ignored) || fs::exists(cells_folder(path_), ignored);
+  if (is_new_ && journal.empty() && !recorded) {
     for (const char* name : kOwnNames) {
       fs::remove_all(fs::path(path_) / name, ignored);
     }

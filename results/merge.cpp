@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "model/error.h"
+#include "results/cell_folder.h"
 #include "results/folder.h"
 #include "results/reader.h"
 #include "results/sweep_summary.h"
@@ -20,6 +21,7 @@ Plan plan_of_shards(const std::string& folder) {
     if (Plan plan = read_plan(plan_path(folder)); plan.shards > 0) {
       return plan;
     }
+    throw InputError(folder + " was not run in shards; add --resume to its command to finish it");
   }
   throw InputError(folder + " holds no shards; `muster sweep --shard I/N --out DIR` makes them");
 }
@@ -62,6 +64,15 @@ void open_shards(const std::vector<std::string>& folders, Ledger& ledger) {
   }
 }
 
+void gather_recordings(const std::vector<std::string>& folders, const std::string& target) {
+  for (const std::string& folder : folders) {
+    if (fs::exists(cells_folder(folder)) && !fs::equivalent(folder, target)) {
+      fs::copy(cells_folder(folder), cells_folder(target),
+               fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+    }
+  }
+}
+
 }  // namespace
 
 Value merge_shards(const std::vector<std::string>& folders, const std::optional<std::string>& out) {
@@ -79,6 +90,7 @@ Value merge_shards(const std::vector<std::string>& folders, const std::optional<
   Ledger ledger(plan);
   open_shards(folders, ledger);
   const Folder folder(target, plan, Snapshot::read(folders.front()), false);
+  gather_recordings(folders, target);
   Value summary = summarize_sweep(ledger, target, 0);
   finish_folder(target, summary);
   return summary;

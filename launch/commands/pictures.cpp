@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <limits>
 
+#include "experiment/recorded_cell.h"
 #include "experiment/replay/replay_page.h"
 #include "experiment/replay/verify.h"
 #include "launch/commands/summary.h"
@@ -24,8 +25,7 @@ Option page_option() {
 }
 
 /// Where the page goes. Only a page may be written over, so a slip cannot cost results.
-std::string page_path(const Arguments& arguments, const std::string& name) {
-  const fs::path source = arguments.text("folder");
+std::string page_path(const Arguments& arguments, const fs::path& source, const std::string& name) {
   const fs::path usual = (fs::is_regular_file(source) ? source.parent_path() : source) / name;
   const fs::path path = arguments.text("--out", usual);
   if (path.extension() != ".html") {
@@ -44,7 +44,7 @@ ExitCode publish(const Arguments& arguments, const std::string& path, const std:
 }
 
 ExitCode report(const Registry& /*registry*/, const Arguments& arguments) {
-  const std::string path = page_path(arguments, "report.html");
+  const std::string path = page_path(arguments, arguments.text("folder"), "report.html");
   return publish(arguments, path, report_page(arguments.text("folder")));
 }
 
@@ -56,25 +56,25 @@ std::vector<std::uint64_t> chosen_trials(const Arguments& arguments) {
   return trials;
 }
 
-ExitCode verify(const Registry& registry, const Arguments& arguments) {
+ExitCode verify(const Registry& registry, const Arguments& arguments, const std::string& source) {
   if (arguments.has("--out") || arguments.has("--from")) {
     throw InputError("--verify writes no page, so it takes neither --out nor --from");
   }
-  const Value summary =
-      verify_recordings(registry, arguments.text("folder"), chosen_trials(arguments));
+  const Value summary = verify_recordings(registry, source, chosen_trials(arguments));
   print_summary(arguments, summary, verification_text);
   return member(summary, "ok").flag() ? kExitDone : kExitFailed;
 }
 
 ExitCode replay(const Registry& registry, const Arguments& arguments) {
+  const std::string source = recorded_folder(arguments.text("folder"), arguments.text("--cell"));
   if (arguments.has("--verify")) {
-    return verify(registry, arguments);
+    return verify(registry, arguments, source);
   }
-  const std::string path = page_path(arguments, "replay.html");
+  const std::string path = page_path(arguments, source, "replay.html");
   const ReplayChoice choice{.trials = chosen_trials(arguments),
                             .first_tick = static_cast<std::uint32_t>(arguments.count(
                                 "--from", 0, 0, std::numeric_limits<std::uint32_t>::max()))};
-  return publish(arguments, path, replay_page(registry, arguments.text("folder"), choice));
+  return publish(arguments, path, replay_page(registry, source, choice));
 }
 
 }  // namespace
@@ -90,10 +90,13 @@ std::vector<Command> picture_commands() {
            "Write replay.html, which plays recorded trials, or verify them",
            {{.name = "folder",
              .value = "DIR",
-             .help = "The folder of a run with --record, or one recording",
+             .help = "The folder of a run or a sweep with --record, or one recording",
              .required = true},
             {.name = "--verify",
              .help = "Recompute the trials and check every delivery; write nothing"},
+            {.name = "--cell",
+             .value = "KEY=VALUE,...",
+             .help = "The cell of a sweep, by its keys or its number"},
             {.name = "--trial",
              .value = "N",
              .help = "Take this trial; may be given again",

@@ -10,6 +10,7 @@
 #include "launch/runner.h"
 #include "launch/workers.h"
 #include "model/error.h"
+#include "model/limits.h"
 #include "model/scenario_file.h"
 #include "results/csv.h"
 #include "results/merge.h"
@@ -103,7 +104,7 @@ ExitCode submit_sweep(const Arguments& arguments, const CheckedSweep& sweep,
     return print_summary(arguments, *folder.finished(), summary_text);
   }
   JobArray array{.folder = out, .sbatch_options = arguments.texts("--sbatch")};
-  for (const char* option : {"--mode", "--lanes", "--compare"}) {
+  for (const char* option : {"--mode", "--lanes", "--compare", "--record"}) {
     if (arguments.has(option)) {
       array.sweep_options.insert(array.sweep_options.end(), {option, arguments.text(option)});
     }
@@ -121,10 +122,12 @@ ExitCode sweep(const Registry& registry, const Arguments& arguments) {
                            arguments.texts("overrides"), arguments.texts("--exclude")),
                      arguments.text("--compare"));
   sweep.plan().shards = shard.count;
+  sweep.record(arguments.count("--record", 0, 0, limits::kTrials));
   if (arguments.has("--dry-run")) {
     return print_summary(arguments, dry_run(sweep.plan(), shard), dry_run_text);
   }
-  const std::optional<std::string> out = out_folder(arguments, {"--resume", "--shard", "--slurm"});
+  const std::optional<std::string> out =
+      out_folder(arguments, {"--resume", "--record", "--shard", "--slurm"});
   if (arguments.has("--slurm")) {
     return submit_sweep(arguments, sweep, *out);
   }
@@ -154,6 +157,9 @@ Command sweep_command() {
       {.name = "--compare",
        .value = "KEY",
        .help = "The swept key whose values are compared in pairs; usually the policy"},
+      {.name = "--record",
+       .value = "N",
+       .help = "Record each cell's first N trials, for `muster replay`"},
       {.name = "--dry-run", .help = "Check and list the combinations, and run nothing"},
       {.name = "--shard", .value = "I/N", .help = "Run part I of N, for `muster merge`"},
       {.name = "--slurm", .help = "Submit the shards as a Slurm job array, and queue the merge"},

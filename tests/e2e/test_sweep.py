@@ -78,6 +78,68 @@ def test_lists_items_and_text_keep_their_values(toy_muster, tmp_path):
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 
 
+def test_no_column_is_overruled_by_another_key(toy_muster, tmp_path):
+    def digests(*words):
+        summary = toy_muster.json("sweep", "toy.toml", "policy=herd", "trials=3", *words)
+        return sorted(cell["digest"] for cell in summary["cells"])
+
+    def outages(*spans):
+        return "faults=" + ",".join(f'[{{kill="coordinator",at={a},back={b}}}]' for a, b in spans)
+
+    whole = outages((1, 3), (2, 3))
+    expected = digests(outages((1, 5), (2, 5), (1, 9), (2, 9)))
+    assert digests(whole, "faults.0.back=5,9") == digests("faults.0.back=5,9", whole) == expected
+    assert digests(whole, "faults.0.back=9") == digests(outages((1, 9), (2, 9)))
+
+    (tmp_path / "s.toml").write_text("""
+domain = "toy"
+[sweep]
+agents = [3, 4]
+size = [{label = "a", agents = 5}, {label = "b", toy.ticks = 5}]
+""")
+    assert "agents and size both set agents" in toy_muster("sweep", "s.toml", code=2).stderr
+    cells = toy_muster.json("sweep", "s.toml", "agents=6,7")["cells"]
+    assert [cell["agents"] for cell in cells] == [cell["keys"]["agents"] for cell in cells]
+
+
+def test_one_exclusion_needs_no_list_and_a_fixed_key_is_not_compared(toy_muster, tmp_path):
+    (tmp_path / "s.toml").write_text("""
+domain = "toy"
+[sweep]
+size = [{label = "short", toy.ticks = 5}]
+agents = [2, 3, 4]
+exclude = {agents = 3}
+""")
+    summary = toy_muster.json("sweep", "s.toml")
+    assert (keys_of(summary), summary["compare"]) == ([("short", 2), ("short", 4)], "agents")
+
+
+def test_a_difference_over_fewer_trials_says_so(toy_muster):
+    levels = 'size={label="a",trials=5},{label="b",trials=9,agents=2}'
+    assert "over the first 5 trials" in toy_muster("sweep", "toy.toml", levels).stdout
+
+
+def test_a_cell_is_recorded_and_replayed(toy_muster, tmp_path):
+    toy_muster(*SWEEP, "--out", "whole", "--record", 20)
+    for shard, mode in (("1", "in-process"), ("2", "processes")):
+        toy_muster(*SWEEP, "--shard", f"{shard}/2", "--out", shard, "--record", 22, "--mode", mode)
+    toy_muster("merge", "1", "2", "--out", "merged")
+    for folder, count in (("whole", 20), ("merged", 22)):
+        for cell in "0123":
+            verdict = toy_muster.json("replay", folder, "--cell", cell, "--verify")
+            assert (verdict["verified"], verdict["rows"]) == (count, count)
+
+    page = toy_muster("replay", "whole", "--cell", "policy=herd,agents=5").stdout
+    assert page == "whole/cells/3/replay.html\n"
+    assert "2  agents=5 policy=wander" in toy_muster("replay", "whole", code=2).stderr
+    assert "2 cells" in toy_muster("replay", "whole", "--cell", "agents=5", code=2).stderr
+    assert "0 cells" in toy_muster("replay", "whole", "--cell", "4", code=2).stderr
+    shutil.copytree(tmp_path / "whole/cells/0", tmp_path / "whole/cells/1", dirs_exist_ok=True)
+    assert "trials.csv has" in toy_muster("replay", "whole/cells/1/", "--verify", code=1).stdout
+    shutil.rmtree(tmp_path / "whole/cells")
+    assert "sweep --out DIR --record N" in toy_muster("replay", "whole", code=2).stderr
+
+
 def test_swept_maps_travel_with_the_results(muster, tmp_path):
     (tmp_path / "maps").mkdir()
     write_map(tmp_path / "maps/a.map")
@@ -101,6 +163,8 @@ def test_swept_maps_travel_with_the_results(muster, tmp_path):
         (["sweep.agents=[1,2]"], "key=a,b"),
         (["agents"], "not key=value"),
         (["domain=toy,fire"], "one domain"),
+        (['size={label="a",agents=1},{agents=2}'], "needs a label"),
+        (["radio={loss=0.1},{loss=0.2}", "radio.loss=0"], "both set radio.loss"),
         (["agents=1,2", "--exclude", "seed=1"], "not a swept key"),
         (["agents=1,2", "--exclude", "agents=3"], "not among the swept values"),
         (["agents=1,2", "--exclude", "agents=1,2"], "every combination"),
@@ -122,6 +186,7 @@ def test_modes_threads_shards_and_resume_change_nothing(toy_muster, tmp_path):
     toy_muster(*SWEEP, "--out", "threads", "--threads", 7)
     toy_muster(*SWEEP, "--out", "processes", "--mode", "processes")
     toy_muster(*SWEEP, "--out", "resumed", code=1, **disk_of(9000))
+    assert "--resume" in toy_muster("merge", "resumed", code=2).stderr
     toy_muster(*SWEEP, "--out", "resumed", "--resume")
     commands = [toy_muster.command(*SWEEP, "--shard", f"{i}/3", "--out", "shared") for i in "312"]
     assert [p.wait() for p in [subprocess.Popen(c, cwd=tmp_path) for c in commands]] == [0, 0, 0]

@@ -18,7 +18,7 @@ OUT = "my $results 100%j"
 
 def test_an_array_runs_the_shards_and_merges_them(toy_muster, tmp_path, slurm):
     options = ("--slurm", "--shards", 2, "--sbatch=--comment=two words", "--mode", "in-process")
-    jobs = toy_muster.json(*SWEEP, *options, "--out", OUT, env=slurm)
+    jobs = toy_muster.json(*SWEEP, *options, "--out", OUT, "--record", 1, env=slurm)
     assert jobs["shards"] == [1, 2]
     show = ["scontrol", "show", "job", jobs["merge_job"]]
     assert "Comment=two words" in subprocess.check_output(show, env=slurm, text=True)
@@ -26,6 +26,7 @@ def test_an_array_runs_the_shards_and_merges_them(toy_muster, tmp_path, slurm):
     toy_muster(*SWEEP, "--out", "whole")
     assert contents(tmp_path / OUT) == contents(tmp_path / "whole")
     assert len(list((tmp_path / OUT).glob("slurm/shard-*.log"))) == 2
+    assert toy_muster.json("replay", OUT, "--cell", 1, "--verify")["rows"] == 1
 
 
 def test_resume_submits_only_what_is_unfinished(toy_muster, tmp_path, slurm):
