@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t kSmallestPiece = 16;
 constexpr std::size_t kLargestPiece = 512;
 
+std::string naming(const std::string& cell) { return cell.empty() ? "" : "with " + cell + ": "; }
+
 /// Lets the pieces of a cell share one build of the policy, which may be a whole MDP solution.
 void build_once(PolicySpec& policy) {
   struct Built {
@@ -129,9 +131,14 @@ class Pool {
       done_ += done - std::exchange(reported, done);
       sinks_.progress(done_);
     };
+    const auto fault = [this, cell](const std::string& line) {
+      if (sinks_.fault) {
+        sinks_.fault(naming(jobs_[cell].name) + line);
+      }
+    };
     return {.scenario = scenario,
             .trials = std::move(trials),
-            .sinks = {.trial = trial, .progress = progress},
+            .sinks = {.trial = trial, .progress = progress, .fault = fault},
             .threads = threads};
   }
 
@@ -170,13 +177,12 @@ std::size_t run_cells(const Workers& workers, const std::vector<CellJob>& jobs,
 }
 
 void blame_cell(const std::string& name, const std::function<void()>& work) {
-  const std::string prefix = name.empty() ? "" : "with " + name + ": ";
   try {
     work();
   } catch (const InputError& error) {
-    throw InputError(prefix + error.what());
+    throw InputError(naming(name) + error.what());
   } catch (const PolicyError& error) {
-    throw PolicyError(prefix + error.what());
+    throw PolicyError(naming(name) + error.what());
   }
 }
 

@@ -41,6 +41,8 @@ struct CellJob {
 struct CellSinks {
   std::function<void(std::size_t cell, const TrialResult&)> trial;
   std::function<void(double trials)> progress;
+  /// Optional. Each line starts with its cell's name.
+  std::function<void(const std::string&)> fault;
 };
 
 /// Runs cells that need processes one at a time, and then the rest in pieces that any thread may

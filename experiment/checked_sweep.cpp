@@ -7,13 +7,16 @@
 #include "experiment/labels.h"
 #include "model/error.h"
 #include "model/idle_keys.h"
+#include "model/log.h"
 #include "model/machine.h"
 #include "model/names.h"
 #include "results/cell_folder.h"
+#include "results/fault_log.h"
 #include "results/progress.h"
 #include "results/stopwatch.h"
 #include "results/sweep_summary.h"
 #include "results/tables.h"
+#include "results/text.h"
 
 namespace muster {
 namespace {
@@ -55,7 +58,8 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
     : registry_(registry),
       workers_(std::move(workers)),
       sweep_(std::move(sweep)),
-      demands_(sweep_.size()) {
+      demands_(sweep_.size()),
+      last_faults_(sweep_.size()) {
   std::vector<PlannedCell> cells(sweep_.size());
   std::vector<Value::Table> files(sweep_.size());
   Progress progress("check", static_cast<double>(cells.size()), "cells");
@@ -65,6 +69,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
       const Scenario scenario(registry_, sweep_.settings(cell));
       idle.add(scenario);
       demands_[cell] = assess(workers_, scenario);
+      last_faults_[cell] = scenario.faults.latest_start();
       cells[cell] = plan_cell(scenario, respelled(sweep_.keys(cell), scenario.settings));
       files[cell] = file_hashes(scenario.settings);
       if (cell == 0) {
@@ -135,35 +140,64 @@ std::size_t CheckedSweep::run_shard(const std::string& path, std::size_t shard, 
   }
 }
 
+std::vector<CellJob> CheckedSweep::jobs_left(const Journal& journal, std::size_t shard,
+                                             const std::optional<std::string>& folder) const {
+  std::vector<CellJob> jobs;
+  for (std::size_t cell = 0; cell < plan_.cells.size(); ++cell) {
+    jobs.push_back({.name = describe_keys(plan_.cells[cell].keys),
+                    .trials = journal.missing(cell, plan_.share(cell, shard)),
+                    .demand = demands_[cell],
+                    .make_scenario = [this, cell] { return scenario_of(cell); }});
+    if (folder && record_ > 0) {
+      jobs.back().record = record_;
+      jobs.back().folder = cell_folder(*folder, cell);
+    }
+  }
+  return jobs;
+}
+
 std::size_t CheckedSweep::fill(Journal& journal, std::size_t shard, const std::string& label,
                                const std::optional<std::string>& folder, bool keep_curves) const {
-  std::vector<CellJob> jobs;
+  const std::vector<CellJob> jobs = jobs_left(journal, shard, folder);
   double total = 0;
-  double earlier = 0;
-  for (std::size_t cell = 0; cell < plan_.cells.size(); ++cell) {
-    const TrialSet share = plan_.share(cell, shard);
-    jobs.push_back({.name = describe_keys(plan_.cells[cell].keys),
-                    .trials = journal.missing(cell, share),
-                    .demand = demands_[cell],
-                    .make_scenario = [this, cell] { return scenario_of(cell); },
-                    .record = folder ? record_ : 0,
-                    .folder = folder && record_ > 0 ? cell_folder(*folder, cell) : ""});
-    total += static_cast<double>(share.size());
-    earlier += static_cast<double>(share.size() - jobs.back().trials.size());
+  for (std::size_t cell = 0; cell < jobs.size(); ++cell) {
+    total += static_cast<double>(plan_.share(cell, shard).size());
   }
+  const double earlier = total - static_cast<double>(trials_left(plan_, shard, journal));
   Progress progress(label, total, "trials", earlier);
   const Stopwatch stopwatch;
   std::size_t degraded = 0;
-  const auto store = [&](std::size_t cell, TrialResult result) {
+  std::vector<std::uint32_t> longest(jobs.size());
+  CellSinks sinks{.progress = [&](double done) { progress.update(earlier + done); }};
+  sinks.trial = [&](std::size_t cell, TrialResult result) {
     degraded += result.degraded ? 1 : 0;
+    longest[cell] = std::max(longest[cell], result.steps);
     result.curve.resize(keep_curves ? result.curve.size() : 0);
     journal.add(cell, result);
   };
-  const std::size_t retries = run_cells(
-      workers_, jobs,
-      {.trial = store, .progress = [&](double done) { progress.update(earlier + done); }});
+  if (folder) {
+    sinks.fault = std::bind_front(note_fault, *folder);
+  }
+  const std::size_t retries = run_cells(workers_, jobs, sinks);
   journal.add(Effort{stopwatch.seconds(), retries});
+  warn_of_late_faults(jobs, longest);
   return degraded;
+}
+
+void CheckedSweep::warn_of_late_faults(const std::vector<CellJob>& jobs,
+                                       const std::vector<std::uint32_t>& longest) const {
+  std::vector<std::size_t> late;
+  for (std::size_t cell = 0; cell < jobs.size(); ++cell) {
+    const bool saw_all = jobs[cell].trials.size() == plan_.cells[cell].trials;
+    if (saw_all && last_faults_[cell] > 0 && last_faults_[cell] >= longest[cell]) {
+      late.push_back(cell);
+    }
+  }
+  if (!late.empty()) {
+    log("muster",
+        fmt::format("warning: in {} every trial ended before a planned fault, as in cell {} ({})",
+                    counted(late.size(), "cell"), late.front(), jobs[late.front()].name));
+  }
 }
 
 Scenario CheckedSweep::scenario_of(std::size_t cell) const {

@@ -37,6 +37,11 @@ class CheckedSweep {
  private:
   std::size_t fill(Journal& journal, std::size_t shard, const std::string& label,
                    const std::optional<std::string>& folder, bool keep_curves) const;
+  std::vector<CellJob> jobs_left(const Journal& journal, std::size_t shard,
+                                 const std::optional<std::string>& folder) const;
+  /// `longest` is the length of each cell's longest trial.
+  void warn_of_late_faults(const std::vector<CellJob>& jobs,
+                           const std::vector<std::uint32_t>& longest) const;
   Scenario scenario_of(std::size_t cell) const;
 
   const Registry& registry_;
@@ -44,6 +49,7 @@ class CheckedSweep {
   Sweep sweep_;
   Plan plan_;
   std::vector<Demand> demands_;
+  std::vector<std::uint32_t> last_faults_;  ///< The tick of each cell's last planned fault.
   std::uint64_t record_ = 0;
 };
 

@@ -119,6 +119,18 @@ def test_a_difference_over_fewer_trials_says_so(toy_muster):
     assert "over the first 5 trials" in toy_muster("sweep", "toy.toml", levels).stdout
 
 
+def test_a_fault_that_no_trial_reaches_gets_a_warning(toy_muster):
+    words = ("sweep", "toy.toml", "toy.ticks=5", "faults=[{kill=0,at=1}]")
+    assert "warning" not in toy_muster(*words, "faults.0.at=0,4").stderr
+    warning = toy_muster(*words, "faults.0.at=4,5,6").stderr
+    assert "in 2 cells" in warning and "faults.0.at=5" in warning
+
+
+def test_an_unplanned_fault_is_logged_with_its_cell(toy_muster, tmp_path):
+    toy_muster(*SWEEP, "--shard", "1/1", "--out", "a", 'command=["false"]', code=1)
+    assert "with agents=2 policy=wander: " in (tmp_path / "a/faults.log").read_text()
+
+
 def test_a_cell_is_recorded_and_replayed(toy_muster, tmp_path):
     toy_muster(*SWEEP, "--out", "whole", "--record", 20)
     for shard, mode in (("1", "in-process"), ("2", "processes")):
