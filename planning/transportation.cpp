@@ -10,6 +10,16 @@ using stepping_stone::BasicCell;
 using stepping_stone::EnteringCell;
 using stepping_stone::Tableau;
 
+namespace {
+
+/// Unlike std::minmax, it compiles without a branch.
+std::pair<std::int32_t, std::int32_t> row_and_column(const BasicCell& cell) {
+  const std::int32_t row = std::min(cell.child, cell.parent);
+  return {row, cell.child + cell.parent - row};
+}
+
+}  // namespace
+
 const TransportPlan& Transportation::solve(std::span<const std::uint32_t> supply,
                                            std::span<const std::uint32_t> demand,
                                            std::span<const std::int32_t> costs) {
@@ -21,7 +31,7 @@ const TransportPlan& Transportation::solve(std::span<const std::uint32_t> supply
   }
   copy_costs(costs, demand.size());
   start();
-  if (names_.size() <= stepping_stone::SmallBasis::kMostNodes) {
+  if (cells_.size() < stepping_stone::SmallBasis::kMostNodes) {
     improve<stepping_stone::SmallBasis>();
   } else {
     improve<stepping_stone::LinkedBasis>();
@@ -33,22 +43,22 @@ const TransportPlan& Transportation::solve(std::span<const std::uint32_t> supply
 /// Leaves out what is empty, and balances the rest with a slack row or column.
 void Transportation::list_nodes(std::span<const std::uint32_t> supply,
                                 std::span<const std::uint32_t> demand) {
-  names_.clear();
-  amounts_.clear();
+  names_.resize(supply.size() + demand.size() + 2);
+  amounts_.resize(names_.size());
+  std::int32_t nodes = 0;
   const std::int64_t surplus = std::accumulate(supply.begin(), supply.end(), std::int64_t{0}) -
                                std::accumulate(demand.begin(), demand.end(), std::int64_t{0});
   const auto add = [&](std::int32_t name, std::int64_t amount) {
-    if (amount > 0) {
-      names_.push_back(name);
-      amounts_.push_back(amount);
-    }
+    names_[nodes] = name;
+    amounts_[nodes] = amount;
+    nodes += amount > 0 ? 1 : 0;
   };
   const auto add_side = [&](std::span<const std::uint32_t> amounts, std::int64_t slack) {
     for (std::int32_t name = 0; name < std::ssize(amounts); ++name) {
       add(name, amounts[name]);
     }
     add(kNone, slack);
-    return static_cast<std::int32_t>(names_.size());
+    return nodes;
   };
   rows_ = add_side(supply, -surplus);
   columns_ = add_side(demand, surplus) - rows_;
@@ -58,7 +68,7 @@ void Transportation::list_nodes(std::span<const std::uint32_t> supply,
 /// is one that its row and column would miss, which makes for a much better start.
 void Transportation::copy_costs(std::span<const std::int32_t> costs, std::size_t sinks) {
   constexpr std::size_t kCellsPerBlock = 4096;
-  const std::size_t width = (columns_ + Tableau::kPadding - 1) & ~(Tableau::kPadding - 1);
+  const std::size_t width = Tableau::width_for(columns_);
   const int column_bits = static_cast<int>(std::bit_width(width - 1));
   block_ = std::max<std::size_t>(kCellsPerBlock >> column_bits, 1);
   const int tag_bits = column_bits + std::countr_zero(block_);
@@ -67,7 +77,7 @@ void Transportation::copy_costs(std::span<const std::int32_t> costs, std::size_t
   std::int64_t* const column_sums = &potentials_[rows_];
   tableau_ = {costs_.data(), width, potentials_.data(), column_sums, column_bits, tag_bits};
 
-  const std::span sinks_used(&names_[rows_], columns_ - (names_.back() == kNone ? 1 : 0));
+  const std::span sinks_used(&names_[rows_], columns_ - (names_[nodes() - 1] == kNone ? 1 : 0));
   for (std::int32_t row = 0; row < rows_; ++row) {
     std::int64_t* const tagged = &costs_[row * width];
     const std::size_t real = names_[row] == kNone ? 0 : sinks_used.size();
@@ -84,7 +94,7 @@ void Transportation::copy_costs(std::span<const std::int32_t> costs, std::size_t
   }
   const double per_row = 1.0 / rows_;
   const double per_column = 1.0 / columns_;
-  for (std::int32_t node = 0; node < rows_ + columns_; ++node) {
+  for (std::int32_t node = 0; node < nodes(); ++node) {
     const double mean =
         static_cast<double>(potentials_[node]) * (node < rows_ ? per_column : per_row);
     potentials_[node] = static_cast<std::int64_t>(mean) << tag_bits;
@@ -98,28 +108,28 @@ void Transportation::start() {
   // The rule against cycling: each row gets a sliver more, and the last column takes them all. No
   // basic cell is then ever empty, so every pivot lowers the cost, even one that moves only
   // slivers.
-  for (std::int32_t node = 0; node < rows_ + columns_; ++node) {
-    amounts_[node] = amounts_[node] * scale() + (node < rows_ ? 1 : 0);
+  for (std::int32_t node = 0; node < nodes(); ++node) {
+    amounts_[node] = (amounts_[node] << sliver_bits()) + (node < rows_ ? 1 : 0);
   }
-  amounts_.back() += rows_;
+  amounts_[nodes() - 1] += rows_;
 
   row_list_.resize(rows_);
   std::iota(row_list_.begin(), row_list_.end(), 0);
-  cells_.resize(names_.size() - 1);
+  cells_.resize(nodes() - 1);
   BasicCell* basic = cells_.data();
   for (std::span open(row_list_); open.size() > 1; ++basic) {
-    const auto [row, column, unused] = cheapest_cell(open.first(std::min(block_, open.size())));
-    if (amounts_[row] < amounts_[column]) {
-      *basic = {row, column, amounts_[row]};
-      std::swap(*std::ranges::find(open, row), open.back());
-      open = open.first(open.size() - 1);
-    } else {
-      *basic = {column, row, amounts_[column]};
-      potentials_[column] = Tableau::kRuledOut;
-    }
+    const auto [place, column, unused] = cheapest_cell(open.first(std::min(block_, open.size())));
+    const std::int32_t row = open[place];
+    // Which of the two is used up is a toss-up, so nothing here branches on it.
+    const int ends_row = amounts_[row] < amounts_[column] ? 1 : 0;
+    const std::int32_t ended = column + ends_row * (row - column);
+    *basic = {ended, row + column - ended, amounts_[ended]};
+    potentials_[ended] = Tableau::kRuledOut;
+    std::swap(open[place], open[place + ends_row * (open.size() - 1 - place)]);
+    open = open.first(open.size() - ends_row);
     amounts_[basic->parent] -= basic->flow;
   }
-  for (std::int32_t column = rows_; column < rows_ + columns_; ++column) {
+  for (std::int32_t column = rows_; column < nodes(); ++column) {
     if (potentials_[column] != Tableau::kRuledOut) {
       *basic++ = {column, row_list_[0], amounts_[column]};
     }
@@ -127,8 +137,8 @@ void Transportation::start() {
   potentials_[cells_.back().parent] = 0;
   for (std::size_t slot = cells_.size(); slot-- > 0;) {
     const BasicCell& cell = cells_[slot];
-    potentials_[cell.child] =
-        potentials_[cell.parent] + (cell.child < rows_ ? cost(cell) : -cost(cell));
+    const std::int64_t sign = 2 * static_cast<int>(cell.child < rows_) - 1;
+    potentials_[cell.child] = potentials_[cell.parent] + sign * cost(cell);
   }
 }
 
@@ -139,7 +149,8 @@ void Transportation::improve() {
   const std::span<const std::int32_t> rows = row_list_;
   for (std::size_t next = 0, priced = 0; priced < rows.size();) {
     const std::size_t count = std::min(block_, rows.size() - next);
-    const EnteringCell cell = cheapest_cell(rows.subspan(next, count));
+    EnteringCell cell = cheapest_cell(rows.subspan(next, count));
+    cell.row = rows[next + cell.row];
     next = next + count == rows.size() ? 0 : next + count;
     priced += count;
     if (cell.reduced_cost < 0) {
@@ -150,27 +161,32 @@ void Transportation::improve() {
 }
 
 void Transportation::read_plan() {
+  // Whether a cell ships anything is a toss-up too, so each is written, and then kept or not.
+  plan_.shipments.resize(cells_.size());
+  std::size_t kept = 0;
   for (const BasicCell& cell : cells_) {
-    const auto [row, column] = std::minmax(cell.child, cell.parent);
-    if (cell.flow > rows_ && names_[row] != kNone && names_[column] != kNone) {
-      const std::int64_t amount = (cell.flow + rows_) / scale();  // Rounds the slivers away.
-      plan_.cost += amount * (cost(cell) >> tableau_.tag_bits);
-      plan_.shipments.push_back({static_cast<std::uint32_t>(names_[row]),
-                                 static_cast<std::uint32_t>(names_[column]),
-                                 static_cast<std::uint32_t>(amount)});
-    }
+    const auto [row, column] = row_and_column(cell);
+    const std::int64_t amount = (cell.flow + rows_) >> sliver_bits();  // Rounds the slivers away.
+    plan_.cost += amount * (cost(cell) >> tableau_.tag_bits);          // The slack costs nothing.
+    plan_.shipments[kept] = {static_cast<std::uint32_t>(names_[row]),
+                             static_cast<std::uint32_t>(names_[column]),
+                             static_cast<std::uint32_t>(amount)};
+    const bool is_real = names_[row] != kNone && names_[column] != kNone;
+    kept += is_real ? std::min<std::int64_t>(amount, 1) : 0;
   }
+  plan_.shipments.resize(kept);
 }
 
-inline EnteringCell Transportation::cheapest_cell(std::span<const std::int32_t> rows) const {
+[[gnu::always_inline]] inline EnteringCell Transportation::cheapest_cell(
+    std::span<const std::int32_t> rows) const {
   const std::int64_t tagged = stepping_stone::lowest_tagged(tableau_, rows);
   const auto tag = static_cast<std::int32_t>(tagged & ((1 << tableau_.tag_bits) - 1));
-  return {rows[tag >> tableau_.column_bits], rows_ + (tag & ((1 << tableau_.column_bits) - 1)),
+  return {tag >> tableau_.column_bits, rows_ + (tag & ((1 << tableau_.column_bits) - 1)),
           tagged - tag};
 }
 
 inline std::int64_t Transportation::cost(const BasicCell& cell) const {
-  const auto [row, column] = std::minmax(cell.child, cell.parent);
+  const auto [row, column] = row_and_column(cell);
   return costs_[row * tableau_.width + (column - rows_)] - (column - rows_);
 }
 

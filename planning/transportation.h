@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -41,10 +42,13 @@ class Transportation {
   template <class Basis>
   void improve();
   void read_plan();
+  /// It names the row by its place in `rows`.
   stepping_stone::EnteringCell cheapest_cell(std::span<const std::int32_t> rows) const;
   /// Shifted, without its tag.
   std::int64_t cost(const stepping_stone::BasicCell& cell) const;
-  std::int64_t scale() const { return 2 * rows_ + 1; }
+  std::int32_t nodes() const { return rows_ + columns_; }
+  /// A unit is 2 to this power of slivers, which is more than twice all that the rows add.
+  int sliver_bits() const { return static_cast<int>(std::bit_width(2U * rows_)); }
 
   std::int32_t rows_ = 0;
   std::int32_t columns_ = 0;

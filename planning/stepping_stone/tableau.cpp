@@ -13,7 +13,7 @@ namespace muster::stepping_stone::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-std::int64_t lowest_tagged(const Tableau& tableau, std::span<const std::int32_t> rows) {
+std::int64_t lowest_tagged_wide(const Tableau& tableau, std::span<const std::int32_t> rows) {
   const hn::CappedTag<std::int64_t, Tableau::kPadding> tag;
   const std::int64_t* columns = tableau.column_potentials;
   auto lowest = hn::Set(tag, std::numeric_limits<std::int64_t>::max());
@@ -36,10 +36,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace muster::stepping_stone {
 
-HWY_EXPORT(lowest_tagged);
+HWY_EXPORT(lowest_tagged_wide);
 
-std::int64_t lowest_tagged(const Tableau& tableau, std::span<const std::int32_t> rows) {
-  return HWY_DYNAMIC_DISPATCH(lowest_tagged)(tableau, rows);
+std::int64_t lowest_tagged_wide(const Tableau& tableau, std::span<const std::int32_t> rows) {
+  return HWY_DYNAMIC_DISPATCH(lowest_tagged_wide)(tableau, rows);
 }
 
 }  // namespace muster::stepping_stone
