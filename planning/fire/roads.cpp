@@ -11,22 +11,21 @@ constexpr std::size_t kCacheBytes = std::size_t{96} << 20;
 }  // namespace
 
 DistanceField::DistanceField(const City& city, Cell goal, int radius)
-    : radius_(radius),
+    : goal_(goal),
+      radius_(radius),
       corner_{std::max(goal.x - radius, 0), std::max(goal.y - radius, 0)},
       size_{std::min(goal.x + radius + 1, city.width()) - corner_.x,
             std::min(goal.y + radius + 1, city.height()) - corner_.y},
-      distances_(static_cast<std::size_t>(size_.x) * size_.y, kUnknown) {
-  const auto distance = [&](Cell cell) -> int& {
-    return distances_[(cell.y - corner_.y) * size_.x + cell.x - corner_.x];
-  };
-  distance(goal) = 0;
+      low_(static_cast<std::size_t>(size_.x) * size_.y, kUnreached) {
+  set(goal, 0);
   std::vector<Cell> ring{goal};
   std::vector<Cell> outer;
   for (int reached = 1; reached <= radius && !ring.empty(); ++reached) {
     for (const Cell cell : ring) {
       for (const Cell step : kSteps) {
-        if (const Cell next = cell + step; city.is_street(next) && distance(next) == kUnknown) {
-          distance(next) = reached;
+        const Cell next = cell + step;
+        if (city.is_street(next) && low_[place_of(next)] == kUnreached) {
+          set(next, reached);
           outer.push_back(next);
         }
       }
@@ -38,6 +37,16 @@ DistanceField::DistanceField(const City& city, Cell goal, int radius)
   covered_ += ring.size();
 }
 
+inline void DistanceField::set(Cell cell, int distance) {
+  int detour = (distance - manhattan(cell, goal_)) / 2;
+  if (detour >= kUnreached) {
+    high_.resize(low_.size());
+    high_[place_of(cell)] = static_cast<std::uint16_t>(detour / kUnreached);
+    detour %= kUnreached;
+  }
+  low_[place_of(cell)] = static_cast<std::uint8_t>(detour);
+}
+
 Cell DistanceField::advance(Cell from, int cells) const {
   for (int left = at(from); left > 0 && cells > 0; --left, --cells) {
     from = from + *std::ranges::find(kSteps, left - 1, [&](Cell step) { return at(from + step); });
@@ -47,7 +56,7 @@ Cell DistanceField::advance(Cell from, int cells) const {
 
 Cell DistanceField::covered_cell(std::size_t rank) const {
   int place = 0;
-  while (distances_[place] == kUnknown || rank-- > 0) {
+  while (low_[place] == kUnreached || rank-- > 0) {
     ++place;
   }
   return corner_ + Cell{place % size_.x, place / size_.x};

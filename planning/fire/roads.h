@@ -21,9 +21,12 @@ class DistanceField {
 
   int at(Cell cell) const {
     const Cell inside = cell - corner_;
-    return inside.x >= 0 && inside.y >= 0 && inside.x < size_.x && inside.y < size_.y
-               ? distances_[inside.y * size_.x + inside.x]
-               : kUnknown;
+    if (inside.x < 0 || inside.y < 0 || inside.x >= size_.x || inside.y >= size_.y) {
+      return kUnknown;
+    }
+    const int place = place_of(cell);
+    const int detour = low_[place] + (high_.empty() ? 0 : high_[place] * kUnreached);
+    return low_[place] == kUnreached ? kUnknown : manhattan(cell, goal_) + 2 * detour;
   }
   /// Where at most `cells` cells of a shortest path lead. The field covers `from`.
   Cell advance(Cell from, int cells) const;
@@ -32,13 +35,22 @@ class DistanceField {
 
   std::size_t covered() const { return covered_; }
   int radius() const { return radius_; }
-  std::size_t bytes() const { return distances_.size() * sizeof(int); }
+  std::size_t bytes() const { return low_.size() + high_.size() * sizeof(std::uint16_t); }
 
  private:
+  static constexpr std::uint8_t kUnreached = 255;
+
+  int place_of(Cell cell) const { return (cell.y - corner_.y) * size_.x + cell.x - corner_.x; }
+  void set(Cell cell, int distance);
+
+  Cell goal_;
   int radius_;
   Cell corner_;
   Cell size_;
-  std::vector<int> distances_;
+  // Fields are most of a trial's memory. So they hold each cell's detour, the steps of its path
+  // that lead away from the goal, which outside a maze fit a byte.
+  std::vector<std::uint8_t> low_;    ///< The detour modulo kUnreached, or kUnreached.
+  std::vector<std::uint16_t> high_;  ///< The quotient. Empty while all are 0.
   std::size_t covered_ = 0;
 };
 

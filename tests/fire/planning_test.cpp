@@ -78,6 +78,18 @@ TEST(Roads, WalksAreShortestWhileThreadsShareTheCache) {
   walk();
 }
 
+TEST(Roads, WalksAreShortestInAMazeOfLongDetours) {
+  Words rows(3, std::string(600, '.'));
+  rows[1].replace(0, 599, 599, '@');
+  const City city = city_of(rows);
+  expect_shortest_walks(Roads(city), {0, 0});
+}
+
+TEST(Roads, AFieldTakesAByteForEachCell) {
+  const City city = City::generate(256);
+  EXPECT_EQ(Roads(city).field({2, 2}, {252, 252})->bytes(), city.area());
+}
+
 TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
   const auto bytes = [](int size) {
     const City city = City::generate(size);

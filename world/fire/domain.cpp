@@ -17,7 +17,7 @@ std::size_t lane_bytes(const Stage& stage) {
   const std::size_t fires = stage.layout.fires;
   const std::size_t per_fighter = stage.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
                                                          : std::min(fires, kMostRemembered) * 128;
-  const std::size_t routes = std::min(fires * stage.physics.city.area() * 8, kMostRouteBytes);
+  const std::size_t routes = std::min(fires * stage.physics.city.area() * 2, kMostRouteBytes);
   return 1024 + (stage.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
          stage.fighters * (64 + per_fighter);
 }
