@@ -13,10 +13,6 @@ namespace muster {
 /// none, is unfinished, or is of a later format.
 Value read_summary(const std::string& folder);
 
-/// From curve.csv, a list for each cell of `[tick, mean, low, high]` lists. A run has one cell.
-/// Throws InputError if the file is there, and not laid out as Muster wrote it.
-Value read_curves(const std::string& folder, std::size_t cells);
-
 /// Throws InputError if the file's `format_version` is missing or of a later Muster.
 Value read_versioned_json(const std::string& path);
 

@@ -9,6 +9,7 @@
 #include "model/error.h"
 #include "model/files.h"
 #include "results/csv.h"
+#include "results/curve_rows.h"
 #include "results/html/blob.h"
 #include "results/html/page.h"
 #include "results/reader.h"
@@ -54,13 +55,8 @@ void spell_keys(Value& summary) {
 
 /// For each cell a count, and then tick, mean, low and high of each point.
 std::string packed_curves(const std::string& folder, std::size_t cells) {
-  const Value curves = read_curves(folder, cells);
   Blob blob;
-  for (const Value& curve : curves.list()) {
-    std::vector<float> numbers;
-    for (const Value& point : curve.list()) {
-      std::ranges::transform(point.list(), std::back_inserter(numbers), number_or_nan);
-    }
+  for (const std::vector<float>& numbers : read_curves(folder, cells)) {
     std::string bytes;
     put_all(bytes, numbers);
     blob.add(bytes);

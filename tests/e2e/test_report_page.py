@@ -92,6 +92,13 @@ def test_odd_keys_get_axes_that_suit_them(report):
     expect(means.locator(".mark-line path")).to_have_count(0)
 
 
+def test_many_values_get_a_band_in_place_of_bars(report):
+    page = report("sweep", "toy.toml", "agents=" + ",".join(map(str, range(1, 42))), "trials=2")
+    means = page.locator("figure").first
+    expect(means.locator(".mark-area path")).to_have_count(1)
+    assert len(chart_data(page, means)) == 41
+
+
 def test_a_reproduction_shows_published_values_and_verdicts(toy_muster, tmp_path, visit):
     names = ["fire-table-6.11", "fire-table-6.3", "rover-figure-3"]
     toy_muster("reproduce", *names, "--quick", "--out", "out", "--threads", 1)

@@ -61,7 +61,6 @@ function curveChart(experiment, { cells, title, legend, series, seriesOf, peers 
   const points = cells.flatMap((cell) =>
     curvePoints(cell).map((point) => ({ ...point, series: seriesOf(cell) })),
   );
-  const [x, colour] = [scaled("x", "tick"), scaled("colour", "series")];
   const label = capitalized(experiment.curve_label);
   const peerPoints = peers.flatMap(curvePoints);
   // Near zero an interval may dip below it, though the quantity cannot.
@@ -83,14 +82,7 @@ function curveChart(experiment, { cells, title, legend, series, seriesOf, peers 
       { scale: "x", orient: "bottom", title: "Tick", tickCount: 8, tickMinStep: 1 },
       { scale: "y", orient: "left", title: label, tickCount: 6, grid: true },
     ],
-    legends: seriesLegends(legend, series, {
-      stroke: "colour",
-      strokeDash: "dash",
-      symbolType: "stroke",
-      symbolSize: 600,
-      symbolStrokeWidth: 2,
-      clipHeight: 14,
-    }),
+    legends: seriesLegends(legend, series, LINE_LEGEND),
     marks: [
       mark("rect", "outages", {
         x: scaled("x", "at"),
@@ -106,24 +98,7 @@ function curveChart(experiment, { cells, title, legend, series, seriesOf, peers 
         y: { field: "top" },
         text: { field: "label" },
       }),
-      perSeries([
-        mark("area", "series", {
-          x,
-          y: scaled("y", "low"),
-          y2: scaled("y", "high"),
-          fill: colour,
-          fillOpacity: 0.17,
-        }),
-      ]),
-      perSeries([
-        mark("line", "series", {
-          x,
-          y: scaled("y", "mean"),
-          stroke: colour,
-          strokeDash: scaled("dash", "series"),
-          strokeWidth: 1.7,
-        }),
-      ]),
+      ...bandMarks(scaled("x", "tick")),
     ],
   };
   const rows = cells.flatMap((cell) =>

@@ -68,6 +68,10 @@ function keyAxis(cells, key) {
   };
 }
 
+/** With more values along a numeric axis, bars would run together. */
+const MOST_BARS = 40;
+const POINT_LEGEND = { fill: "colour", shape: "shape", symbolSize: 70, symbolStrokeWidth: 0 };
+
 /** @param {boolean} joined Whether lines join a series' points. */
 function meansMarks(joined) {
   const x = { ...scaled("x", "x"), offset: { field: "dodge" } };
@@ -133,6 +137,7 @@ function meansChart(
   if (numeric) points.sort((a, b) => a.x - b.x);
   const published = points.filter((point) => typeof point.published === "number");
   const { scale, axis } = keyAxis(peers, key);
+  const dense = numeric && published.length === 0 && levelsOf(peers, key).length > MOST_BARS;
   const publishedKey = "Filled marks are ours, hollow ones published.";
   const better = experiment.higher_is_better ? "higher" : "lower";
   const label = capitalized(spelledOut(measure));
@@ -154,13 +159,8 @@ function meansChart(
         grid: true,
       },
     ],
-    legends: seriesLegends(legend, series, {
-      fill: "colour",
-      shape: "shape",
-      symbolSize: 70,
-      symbolStrokeWidth: 0,
-    }),
-    marks: meansMarks(numeric),
+    legends: seriesLegends(legend, series, dense ? LINE_LEGEND : POINT_LEGEND),
+    marks: dense ? bandMarks(scaled("x", "x")) : meansMarks(numeric),
   };
   const rows = cells.map((cell) => ({
     ...cell.keys,
@@ -170,7 +170,7 @@ function meansChart(
   }));
   return {
     name: `${measure} by ${key} ${title}`,
-    caption: meansCaption(cells, "bars"),
+    caption: meansCaption(cells, dense ? "bands" : "bars"),
     spec,
     rows,
   };

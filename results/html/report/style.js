@@ -145,6 +145,38 @@ function perSeries(marks) {
   };
 }
 
+const LINE_LEGEND = {
+  stroke: "colour",
+  strokeDash: "dash",
+  symbolType: "stroke",
+  symbolSize: 600,
+  symbolStrokeWidth: 2,
+  clipHeight: 14,
+};
+
+/**
+ * A line through each series' means, over a band for their intervals.
+ * @param {object} x
+ */
+function bandMarks(x) {
+  const colour = scaled("colour", "series");
+  const band = mark("area", "series", {
+    x,
+    y: scaled("y", "low"),
+    y2: scaled("y", "high"),
+    fill: colour,
+    fillOpacity: 0.17,
+  });
+  const line = mark("line", "series", {
+    x,
+    y: scaled("y", "mean"),
+    stroke: colour,
+    strokeDash: scaled("dash", "series"),
+    strokeWidth: 1.7,
+  });
+  return [perSeries([band]), perSeries([line])];
+}
+
 /**
  * The data set `points`; without an interval, a point's bounds are its mean.
  * @param {{mean: number | null, low: number | null, high: number | null}[]} points
