@@ -1,7 +1,6 @@
 #include "python/bindings/arrays.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace muster::python {
 namespace {
@@ -26,21 +25,26 @@ PerceptArrays::PerceptArrays(const std::vector<std::size_t>& axes, const Format&
 
 void PerceptArrays::write_inbox(std::size_t place, const Percept& percept) const {
   const std::size_t floats = format_.message_size;
-  std::size_t next = place * format_.inbox_size;
-  const std::size_t end = next + format_.inbox_size;
+  const std::size_t room = format_.inbox_size;
+  const std::uint32_t tick = percept.tick;
+  float* const messages = messages_.data() + place * room * floats;
+  std::int8_t* const mask = mask_.data() + place * room;
+  std::int32_t* const senders = sender_.data() + place * room;
+  std::int32_t* const ages = age_.data() + place * room;
+  std::size_t count = 0;
   for (const Message& message : percept.inbox) {
     // A teammate on another policy may send anything.
-    if (next < end && message.bytes.size() == floats * sizeof(float)) {
-      std::memcpy(messages_.data() + next * floats, message.bytes.data(), message.bytes.size());
-      mask_.data()[next] = 1;
-      sender_.data()[next] = static_cast<std::int32_t>(message.sender);
-      age_.data()[next++] = static_cast<std::int32_t>(percept.tick - message.sent_at);
+    if (count < room && message.bytes.size() == floats * sizeof(float)) {
+      copy_few(message.bytes.data(), floats, messages + count * floats);
+      senders[count] = static_cast<std::int32_t>(message.sender);
+      ages[count++] = static_cast<std::int32_t>(tick - message.sent_at);
     }
   }
-  std::fill(messages_.data() + next * floats, messages_.data() + end * floats, 0);
-  std::fill(mask_.data() + next, mask_.data() + end, 0);
-  std::fill(sender_.data() + next, sender_.data() + end, -1);
-  std::fill(age_.data() + next, age_.data() + end, 0);
+  std::fill(mask, mask + count, 1);
+  std::fill(mask + count, mask + room, 0);
+  std::fill(messages + count * floats, messages + room * floats, 0);
+  std::fill(senders + count, senders + room, -1);
+  std::fill(ages + count, ages + room, 0);
 }
 
 nb::dict PerceptArrays::observations() const {

@@ -4,6 +4,7 @@
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <vector>
@@ -42,6 +43,18 @@ Array<Number> to_array(std::span<const Number> numbers) {
   return array;
 }
 
+/// For so few floats, a call to memcpy takes longer than the copy.
+inline void copy_few(const void* from, std::size_t floats, float* to) {
+  const auto* bytes = static_cast<const char*>(from);
+  std::size_t done = 0;
+  for (; done + 4 <= floats; done += 4) {
+    std::memcpy(to + done, bytes + done * sizeof(float), 4 * sizeof(float));
+  }
+  for (std::size_t rest = 0; rest < 3 && done < floats; ++rest, ++done) {
+    std::memcpy(to + done, bytes + done * sizeof(float), sizeof(float));
+  }
+}
+
 template <class Number>
 using Input = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
 
@@ -62,9 +75,9 @@ class PerceptArrays {
   void write(std::size_t place, const Percept& percept) const {
     const std::size_t width = format_.observation_size;
     float* row = observation_.data() + place * width;
-    for (std::size_t part = 0; part < width; ++part) {
-      row[part] = part < percept.observation.size() ? percept.observation[part] : -1;
-    }
+    const std::size_t known = std::min(width, percept.observation.size());
+    copy_few(percept.observation.data(), known, row);
+    std::fill(row + known, row + width, -1);
     rewards_.data()[place] = percept.reward;
     if (format_.message_size > 0) {
       write_inbox(place, percept);

@@ -11,8 +11,16 @@ namespace {
 
 /// Few enough to stay in the cache from the step to the observation.
 constexpr std::size_t kGroupLanes = 16;
-/// Starting a thread costs about as much as stepping a quarter of these.
+/// Waking a thread costs about as much as stepping a quarter of these.
 constexpr std::size_t kAgentsPerThread = 2048;
+
+std::size_t groups_for(std::size_t lanes) { return (lanes + kGroupLanes - 1) / kGroupLanes; }
+
+std::size_t useful_threads(std::size_t asked, std::size_t lanes, std::size_t agents) {
+  const std::size_t usual =
+      std::clamp<std::size_t>(lanes * agents / kAgentsPerThread, 1, available_cores());
+  return std::min(asked != 0 ? asked : usual, groups_for(lanes));
+}
 
 }  // namespace
 
@@ -25,19 +33,19 @@ struct Episodes::Group {
 
   void note(const TrialResult& result) {
     const std::vector<std::uint64_t>& trials = simulation.trials();
-    endings.push_back({lanes[std::ranges::find(trials, result.trial) - trials.begin()], result});
+    ended.push_back(std::ranges::find(trials, result.trial) - trials.begin());
+    endings.push_back({lanes[ended.back()], result});
   }
 
   std::vector<std::size_t> lanes;
-  std::vector<Ending> endings;  ///< Of the last step.
+  std::vector<Ending> endings;     ///< Of the last step.
+  std::vector<std::size_t> ended;  ///< Each ending's index in the group.
   Simulation simulation;
 };
 
 Episodes::Episodes(Scenario scenario, std::size_t lanes, std::size_t threads)
     : scenario_(std::move(scenario)),
-      threads_(threads != 0 ? threads
-                            : std::clamp<std::size_t>(lanes * scenario_.agents / kAgentsPerThread,
-                                                      1, available_cores())),
+      crew_(useful_threads(threads, lanes, scenario_.agents)),
       places_(choose_lanes({.scenario = scenario_, .trials = {0, lanes}, .lanes = lanes}, 1, 1)) {}
 
 void Episodes::start(std::span<const std::size_t> lanes, std::span<const std::uint64_t> trials,
@@ -45,24 +53,28 @@ void Episodes::start(std::span<const std::size_t> lanes, std::span<const std::ui
   if (lanes.size() == places_.size()) {
     running_.clear();
   }
-  for (std::size_t first = 0; first < lanes.size(); first += kGroupLanes) {
+  std::vector<std::shared_ptr<Group>> groups(groups_for(lanes.size()));
+  crew_.run(groups.size(), [&](std::size_t number) {
+    const std::size_t first = number * kGroupLanes;
     const std::size_t count = std::min(kGroupLanes, lanes.size() - first);
-    running_.push_back(std::make_shared<Group>(scenario_, lanes.subspan(first, count),
-                                               trials.subspan(first, count)));
+    groups[number] = std::make_shared<Group>(scenario_, lanes.subspan(first, count),
+                                             trials.subspan(first, count));
     std::vector<std::size_t> rows(count);
     std::iota(rows.begin(), rows.end(), first);
-    observe(*running_.back(), rows, percepts);
-    for (std::size_t index = 0; index < count; ++index) {
-      places_.at(lanes[first + index]) = {running_.back(), index};
-    }
+    observe(*groups[number], rows, percepts);
+  });
+  for (std::size_t row = 0; row < lanes.size(); ++row) {
+    places_.at(lanes[row]) = {groups[row / kGroupLanes], row % kGroupLanes};
   }
+  std::ranges::move(groups, std::back_inserter(running_));
 }
 
 std::vector<Ending> Episodes::step(const TeamMoves& moves, const PerceptArrays& percepts) {
-  parallel_for(running_.size(), threads_, [&](auto index) { hand_in(moves, *running_[index]); });
-  parallel_for(running_.size(), threads_, [&](auto index) {
+  crew_.run(running_.size(), [&](auto index) { hand_in(moves, *running_[index]); });
+  crew_.run(running_.size(), [&](auto index) {
     Group& group = *running_[index];
     group.endings.clear();
+    group.ended.clear();
     group.simulation.step();
     observe(group, group.lanes, percepts);
     observe_endings(group, percepts);
@@ -111,8 +123,8 @@ void Episodes::observe(Group& group, std::span<const std::size_t> rows,
                        const PerceptArrays& percepts) const {
   const std::span<const Percepts> team = group.simulation.observe();
   const std::span<const std::uint32_t> live = group.simulation.live_lanes();
-  for (std::size_t agent = 0; agent < team.size(); ++agent) {
-    for (std::size_t row = 0; row < live.size(); ++row) {
+  for (std::size_t row = 0; row < live.size(); ++row) {
+    for (std::size_t agent = 0; agent < team.size(); ++agent) {
       percepts.write(rows[live[row]] * team.size() + agent, team[agent][row]);
     }
   }
@@ -123,7 +135,7 @@ void Episodes::observe_endings(Group& group, const PerceptArrays& percepts) cons
   std::vector<Percepts> team(group.endings.empty() ? 0 : scenario_.agents);
   for (std::size_t row = 0; row < group.endings.size(); ++row) {
     const std::size_t lane = group.endings[row].lane;
-    group.simulation.world(places_[lane].index).observe(team);
+    group.simulation.world(group.ended[row]).observe(team);
     for (std::size_t agent = 0; agent < team.size(); ++agent) {
       percepts.write(lane * team.size() + agent, team[agent][row]);
     }

@@ -7,6 +7,7 @@
 #include "model/scenario.h"
 #include "model/trial.h"
 #include "python/bindings/arrays.h"
+#include "python/bindings/crew.h"
 
 namespace muster::python {
 
@@ -53,7 +54,7 @@ class Episodes {
   void observe_endings(Group& group, const PerceptArrays& percepts) const;
 
   Scenario scenario_;
-  std::size_t threads_;
+  Crew crew_;
   std::vector<std::shared_ptr<Group>> running_;
   std::vector<Place> places_;  ///< By lane.
 };
