@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <mutex>
 
 #include "launch/processes/child.h"
 #include "model/error.h"
@@ -94,12 +96,34 @@ Words program() {
   return words;
 }
 
+/// What muster/_vetting.py objects to. The cells of a sweep ask the same from many threads.
+std::string objection_of(const Words& command) {
+  static std::mutex mutex;
+  static std::map<Words, std::string> known;
+  const std::scoped_lock lock(mutex);
+  if (!known.contains(command)) {
+    known.emplace(command, output_of(command));
+  }
+  return known.at(command);
+}
+
 }  // namespace
 
-std::string PythonName::code_key() const {
+std::string PythonName::module() const {
   std::string stem = fs::path(file).stem();
   std::ranges::replace(stem, '.', '_');
-  return "code." + stem;
+  return stem;
+}
+
+std::vector<std::string> python_modules(const Settings& settings) {
+  constexpr std::string_view kTable = "code.";
+  Words names;
+  for (const auto& [key, entry] : settings.entries()) {
+    if (key.starts_with(kTable) && is_python_file(entry.value.text())) {
+      names.push_back(key.substr(kTable.size()));
+    }
+  }
+  return names;
 }
 
 std::optional<PythonName> split_python_name(const std::string& name) {
@@ -132,6 +156,8 @@ PolicyLoader python_loader(PythonRuntime runtime) {
         .domain = domain,
         .name = name,
         .build = std::bind_front(runtime.build, name),
+        // Only the class knows what its bytes mean.
+        .fingerprint = [](const Settings&) { return "a Python class"; },
         // A Python object with a generator of its own.
         .mind_bytes = [](const Settings&) { return 4096; },
         .needs_processes = true,
@@ -142,6 +168,24 @@ PolicyLoader python_loader(PythonRuntime runtime) {
               self.central = is_coordinator(settings.file(parts.code_key()), parts.class_name);
             }};
   };
+}
+
+void check_python_policy(const Scenario& scenario, const PolicySpec& policy, bool saving) {
+  const std::optional<PythonName> name = split_python_name(policy.name);
+  if (!name) {
+    return;
+  }
+  const bool is_main = policy.name == scenario.settings.text("policy");
+  const std::string methods = fmt::format("{} {}", is_main && saving ? "save" : "",
+                                          is_main && scenario.loaded ? "load" : "");
+  Words command = policy.program() + Words{"--check-policy", name->module(), name->class_name,
+                                           policy.central ? "coordinator" : "agent", methods};
+  for (const std::string& module : python_modules(scenario.settings)) {
+    command = std::move(command) + Words{module, scenario.settings.text("code." + module)};
+  }
+  if (const std::string objection = objection_of(command); !objection.empty()) {
+    throw InputError(objection);
+  }
 }
 
 }  // namespace muster

@@ -6,17 +6,23 @@
 #include <vector>
 
 #include "model/registry.h"
+#include "model/scenario.h"
 
-// Policies named `file.py:Class`. Nothing here runs the file: only the processes that play it do.
+// Policies named `file.py:Class`. A scenario only reads the file, so results open without it
+// running.
 namespace muster {
 
 struct PythonName {
   std::string file;
   std::string class_name;
 
-  /// The key under which the file travels with the settings.
-  std::string code_key() const;
+  /// The file's name in the `code` table, in which it travels with the settings.
+  std::string module() const;
+  std::string code_key() const { return "code." + module(); }
 };
+
+/// The names in the `code` table of all its Python files.
+std::vector<std::string> python_modules(const Settings& settings);
 
 /// Nothing if it is the name of another kind of policy.
 std::optional<PythonName> split_python_name(const std::string& name);
@@ -33,5 +39,10 @@ struct PythonRuntime {
 PythonRuntime outside_python();
 
 PolicyLoader python_loader(PythonRuntime runtime);
+
+/// If this policy of the scenario is in Python, loads its file on this host, in a process of its
+/// own and once for each class. Throws InputError if it cannot play, or cannot save or load as
+/// asked.
+void check_python_policy(const Scenario& scenario, const PolicySpec& policy, bool saving);
 
 }  // namespace muster

@@ -1,5 +1,6 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
 #include <mutex>
@@ -29,12 +30,19 @@ Registry registry_of_defaults() {
   return registry;
 }
 
-Scenario scenario_of(const std::string& name, const nb::dict& keys) {
+Settings written_of(const std::string& name, const nb::dict& keys) {
   Settings written = read_scenario(name);
   for (const auto [key, value] : keys) {
     override_key(written, nb::str(key).c_str(), from_python(value));
   }
-  return {registry_of_defaults(), std::move(written)};
+  written.erase("load");  // It is for a policy, and none runs here.
+  for (auto [key, entry] : written.entries()) {
+    if (entry.origin == "command line") {
+      entry.origin = "keyword";
+      written.set(key, std::move(entry));
+    }
+  }
+  return written;
 }
 
 /// A row of `trials.csv`.
@@ -59,7 +67,27 @@ class BoundEpisodes {
  public:
   BoundEpisodes(const std::string& name, const nb::dict& keys, std::size_t lanes,
                 std::size_t threads)
-      : episodes_(scenario_of(name, keys), lanes, threads) {}
+      : BoundEpisodes(written_of(name, keys), lanes, threads) {}
+
+  BoundEpisodes(Settings written, std::size_t lanes, std::size_t threads)
+      : written_(std::move(written)),
+        episodes_(Scenario(registry_of_defaults(), written_), lanes, threads) {
+    for (const auto& [key, entry] : scenario().settings.entries()) {
+      if (entry.file) {
+        written_.set(key, entry);
+      }
+    }
+  }
+
+  /// Reads no file again: they may have changed, and so may the current folder.
+  std::unique_ptr<BoundEpisodes> sibling(std::int64_t seed, std::size_t lanes,
+                                         std::size_t threads) const {
+    Settings written = written_;
+    override_key(written, "seed", seed);
+    auto other = std::make_unique<BoundEpisodes>(std::move(written), lanes, threads);
+    other->format_ = format_;
+    return other;
+  }
 
   const Scenario& scenario() const { return episodes_.scenario(); }
 
@@ -101,6 +129,7 @@ class BoundEpisodes {
     return work();
   }
 
+  Settings written_;
   Episodes episodes_;
   Format format_;
   std::mutex mutex_;
@@ -111,6 +140,7 @@ class BoundEpisodes {
 void bind_episodes(nb::module_& module) {
   nb::class_<BoundEpisodes>(module, "Episodes")
       .def(nb::init<const std::string&, const nb::dict&, std::size_t, std::size_t>())
+      .def("sibling", &BoundEpisodes::sibling)
       .def("settings", [](const BoundEpisodes& self) { return self.scenario().settings; })
       .def("action_size",
            [](const BoundEpisodes& self) { return self.scenario().rules.action_size; })

@@ -13,5 +13,6 @@ PolicyFactory build_policy(const std::string& name, const Settings& settings);
 
 void bind_episodes(nb::module_& module);
 void bind_city(nb::module_& module);
+void bind_fire_views(nb::module_& module);
 
 }  // namespace muster::python

@@ -54,6 +54,13 @@ nb::bytes file_of(const Settings& settings, const std::string& key) {
 void bind_settings(nb::module_& module) {
   nb::class_<Settings>(module, "Settings")
       .def("keys", keys_of)
+      .def("__iter__", [](const Settings& self) { return nb::iter(nb::cast(keys_of(self))); })
+      .def(
+          "get",
+          [](const Settings& self, const std::string& key, const nb::object& otherwise) {
+            return self.has(key) ? to_python(self.at(key)) : otherwise;
+          },
+          nb::arg("key"), nb::arg("default") = nb::none())
       .def("__contains__",
            [](const Settings& self, const std::string& key) { return self.has(key); })
       .def("__getitem__",
@@ -82,4 +89,5 @@ NB_MODULE(_core, module) {
   bind_settings(module);
   bind_episodes(module);
   bind_city(module);
+  bind_fire_views(module);
 }

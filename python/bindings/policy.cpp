@@ -7,20 +7,28 @@
 #include "model/error.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/bindings.h"
+#include "python/bindings/values.h"
 
 namespace muster::python {
 namespace {
 
 nb::module_ players() { return nb::module_::import_("muster._players"); }
 
-/// Runs `work` with the GIL, and turns a Python exception into a PolicyError with its traceback.
+/// Runs `work` with the GIL, and turns a Python exception into ours, with its traceback.
 template <class Work>
 auto in_python(const Work& work) {
   const nb::gil_scoped_acquire gil;
   try {
     return work();
   } catch (const nb::python_error& error) {
-    throw PolicyError(nb::cast<std::string>(players().attr("explain")(error.value())));
+    const nb::module_ loading = nb::module_::import_("muster._loading");
+    // A path in it need not be UTF-8.
+    const auto text = nb::cast<nb::bytes>(
+        loading.attr("explain")(error.value()).attr("encode")("utf-8", "backslashreplace"));
+    if (error.matches(loading.attr("InputError"))) {
+      throw InputError(text.c_str());
+    }
+    throw PolicyError(text.c_str());
   }
 }
 
@@ -40,15 +48,12 @@ nb::object raw_inboxes(const Percepts& percepts) {
     return nb::none();
   }
   const nb::object type = players().attr("Message");
-  // A named tuple's own constructor is Python code, and takes much longer.
-  const nb::object make = nb::handle(&PyTuple_Type).attr("__new__");
   nb::list inboxes;
   for (std::size_t row = 0; row < percepts.size(); ++row) {
     nb::list inbox;
     for (const Message& message : percepts.inboxes[row]) {
-      inbox.append(
-          make(type, nb::make_tuple(message.sender, percepts.tick - message.sent_at,
-                                    nb::bytes(message.bytes.data(), message.bytes.size()))));
+      inbox.append(named_tuple(type, message.sender, percepts.tick - message.sent_at,
+                               nb::bytes(message.bytes.data(), message.bytes.size())));
     }
     inboxes.append(inbox);
   }
@@ -60,6 +65,7 @@ class PythonPolicy : public Policy {
  public:
   explicit PythonPolicy(const nb::object& player)
       : act_(hold(player.attr("act"))),
+        save_(hold(player.attr("save"))),
         format_{nb::cast<std::size_t>(player.attr("format").attr("observation_size")),
                 nb::cast<std::size_t>(player.attr("format").attr("message_size")),
                 nb::cast<std::size_t>(player.attr("format").attr("inbox_size"))} {}
@@ -73,6 +79,13 @@ class PythonPolicy : public Policy {
         const auto bytes = nb::cast<nb::bytes>(message);
         replies.messages.push_row({bytes.c_str(), bytes.size()});
       }
+    });
+  }
+
+  std::string save(std::size_t lane) const override {
+    return in_python([&] {
+      const auto bytes = nb::cast<nb::bytes>((*save_)(lane));
+      return std::string(bytes.c_str(), bytes.size());
     });
   }
 
@@ -96,6 +109,7 @@ class PythonPolicy : public Policy {
   }
 
   Held act_;
+  Held save_;
   Format format_;
 };
 
@@ -104,13 +118,14 @@ class PythonPolicy : public Policy {
 PolicyFactory build_policy(const std::string& name, const Settings& settings) {
   const PythonName parts = *split_python_name(name);
   const Held make = in_python([&] {
-    return hold(players().attr("load")(nb::cast(settings, nb::rv_policy::copy), parts.code_key(),
-                                       parts.class_name));
+    return hold(players().attr("load")(nb::cast(settings, nb::rv_policy::copy),
+                                       python_modules(settings), parts.module(), parts.class_name));
   });
   return [make](const Seat& seat) {
     return in_python([&] {
       return std::make_unique<PythonPolicy>(
-          (*make)(seat.slot, std::vector(seat.keys.begin(), seat.keys.end())));
+          (*make)(seat.slot, std::vector(seat.keys.begin(), seat.keys.end()),
+                  nb::bytes(seat.memory.data(), seat.memory.size())));
     });
   };
 }

@@ -43,14 +43,14 @@ Value from_python(nb::handle object) {
   if (nb::isinstance<nb::str>(object) || nb::hasattr(object, "__fspath__")) {
     return nb::str(object).c_str();
   }
-  if (nb::isinstance<nb::dict>(object)) {
+  if (nb::hasattr(object, "keys")) {
     Value table = Value::Table();
-    for (const auto [name, member] : nb::borrow<nb::dict>(object)) {
+    for (const auto [name, member] : nb::cast<nb::dict>(nb::handle(&PyDict_Type)(object))) {
       table[nb::str(name).c_str()] = from_python(member);
     }
     return table;
   }
-  if (nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object)) {
+  if (nb::isinstance<nb::sequence>(object) && !nb::isinstance<nb::bytes>(object)) {
     Value::List list;
     for (const nb::handle item : object) {
       list.push_back(from_python(item));

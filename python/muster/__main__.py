@@ -1,6 +1,5 @@
 """The `muster` command, with an interpreter for Python policies."""
 
-import io
 import os
 import signal
 import sys
@@ -14,9 +13,12 @@ def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # Each agent is a process already; a thread pool in each would only fight for the cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    # What a policy prints should show at once, and survive its being killed.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)
+    # What a policy prints must stay out of the results, show at once, and survive its being killed.
+    sys.stdout = sys.stderr
+    if sys.argv[1:2] == ["--check-policy"]:
+        from muster import _vetting
+
+        _vetting.main(*sys.argv[2:])
     native = os.path.join(os.path.dirname(__file__), "muster")
     return _core.main(
         [os.fsencode(word) for word in sys.argv[1:]], [sys.executable, "-P", "-m", "muster"], native

@@ -1,7 +1,8 @@
 """The form of observations and actions, which environments and policies have in common."""
 
 import importlib
-from collections.abc import Mapping, Sequence
+import reprlib
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, cast
 
@@ -27,7 +28,7 @@ class Domain(Protocol):
         """Every action within this of zero is legal."""
 
     def choices(self, settings: Settings, observation_size: int) -> int:
-        """How many actions `discrete` chooses from."""
+        """How many actions `discrete` chooses from. A size of 0 stands for any length."""
 
     def decode(self, settings: Settings, observations: Floats, chosen: Choices) -> Floats:
         """The actions that those choices stand for."""
@@ -51,10 +52,19 @@ def whole_number(name: str, value: object, low: int, high: int = 2**31) -> int:
     return int(value)
 
 
-def shaped(what: str, value: object, shape: tuple[int, ...], kind: type = np.float32) -> Any:
+def as_bytes(data: Any, what: str) -> bytes:
     try:
-        array: NDArray[Any] = np.ascontiguousarray(value, kind)
-    except (TypeError, ValueError) as error:
+        return bytes(memoryview(data))
+    except TypeError:
+        raise TypeError(f"{what} must be bytes or an array, not {type(data).__name__}") from None
+
+
+def shaped(what: str, value: object, shape: tuple[int, ...], kind: type = np.float32) -> Any:
+    if value is None:
+        raise PolicyError(f"the {what} are None, but need the shape {shape}")
+    try:
+        array: NDArray[Any] = np.asarray(value, kind, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
         raise PolicyError(f"the {what} are not numbers of the shape {shape}: {error}") from None
     if array.shape != shape:
         raise PolicyError(f"the {what} have the shape {array.shape}, but need {shape}")
@@ -78,6 +88,8 @@ class Format:
         inbox_size: int | None,
         discrete: bool,
     ) -> "Format":
+        if discrete not in (False, True):
+            raise InputError(f"discrete = {discrete!r}: must be True or False")
         others = max(1, settings["agents"] - 1)
         return cls(
             settings,
@@ -106,7 +118,7 @@ class Format:
         columns = {**parts, "observation": rows}.values()
         return [dict(zip(parts, own, strict=True)) for own in zip(*columns, strict=True)]
 
-    def join(self, replies: Sequence[Any], idle: Any) -> Any:
+    def _join(self, replies: Sequence[Any], idle: Any) -> Any:
         """Single replies as one along a first axis. None stands for `idle`, and for silence."""
         idle = 0 if self.discrete else idle
         if not self.message_size:
@@ -139,12 +151,56 @@ class Format:
             else np.ones(axes, bool),
         )
 
+    def single_moves(
+        self,
+        replies: Sequence[Any],
+        observations: Floats,
+        action_shape: tuple[int, ...],
+        blame: Callable[[int], str],
+    ) -> Moves:
+        """`moves` from a reply for each observation. `blame(row)` starts the text of an error."""
+        idle = np.zeros(action_shape)
+        try:
+            return self.moves(self._join(replies, idle), observations, action_shape)
+        except PolicyError:
+            for row, reply in enumerate(replies):
+                try:
+                    self.moves(self._join([reply], idle), observations[row : row + 1], action_shape)
+                except PolicyError:
+                    raise PolicyError(
+                        f"{blame(row)} {_shown(reply)}, but must give {self._wanted(action_shape)}"
+                    ) from None
+            raise
+
+    def _wanted(self, action_shape: tuple[int, ...]) -> str:
+        action = f"{action_shape[-1]} numbers"
+        if len(action_shape) > 1:
+            action += f" for each of the {action_shape[0]} agents"
+        if self.discrete:
+            action = f"a whole number from 0 to {self._choices() - 1}"
+        if not self.message_size:
+            return action
+        return f'{{"action": {action}, "message": {self.message_size} numbers}}'
+
+    def _choices(self) -> int:
+        return domain_of(self.settings).choices(self.settings, self.observation_size)
+
     def _chosen(self, choices: Floats, observations: Floats) -> Floats:
-        domain = domain_of(self.settings)
-        count = domain.choices(self.settings, observations.shape[-1])
-        if not np.all((choices >= 0) & (choices < count) & (choices == np.floor(choices))):
-            raise PolicyError(f"a discrete action must be a whole number from 0 to {count - 1}")
-        return domain.decode(self.settings, observations, choices.astype(np.intp))
+        count = self._choices()
+        legal = (choices >= 0) & (choices < count) & (choices == np.floor(choices))
+        if not legal.all():
+            place = np.argwhere(~legal)[0].tolist()
+            raise PolicyError(
+                f"the choice at {place} is {choices[tuple(place)]:.10g}, "
+                f"but must be a whole number from 0 to {count - 1}"
+            )
+        return domain_of(self.settings).decode(self.settings, observations, choices.astype(np.intp))
+
+
+def _shown(reply: Any) -> str:
+    if getattr(reply, "ndim", 0):
+        return f"an array of the shape {tuple(reply.shape)}"
+    return reprlib.repr(reply)
 
 
 def _parts_of(reply: Any) -> Mapping[str, Any]:

@@ -1,7 +1,7 @@
 """What both environments stand on."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from muster import _core
 from muster._core import InputError
-from muster._format import Floats, Format, Parts, domain_of, whole_number
+from muster._format import Floats, Format, Moves, Parts, domain_of, whole_number
 
 Results = dict[int, dict[str, Any]]
 
@@ -36,9 +36,7 @@ class Lanes:
         self.render_mode = render_mode
         self.count = whole_number("lanes", count, 1, _core.MOST_LANES)
         self._threads = whole_number("threads", threads, 0)
-        self._scenario = os.fspath(scenario)
-        self._keys = keys
-        self._open()
+        self._open(_core.Episodes(os.fspath(scenario), keys, self.count, self._threads))
         self._domain = domain_of(self.settings)
         if observation_size is None:
             observation_size = self._domain.observation_size(self.settings)
@@ -47,36 +45,39 @@ class Lanes:
         )
         self.names = [self._episodes.agent_name(slot) for slot in range(self.settings["agents"])]
         self.action_shape = (self._episodes.action_size(),)
-        self._set_format()
+        form = self.format
+        self._episodes.set_format(form.observation_size, form.message_size, form.inbox_size)
         self._seen: Floats | None = None  # The last observations, while every lane is running.
 
-    def _open(self) -> None:
-        self._episodes = _core.Episodes(self._scenario, self._keys, self.count, self._threads)
+    def _open(self, episodes: _core.Episodes) -> None:
+        self._episodes = episodes
         self.settings = self._episodes.settings()
         self._next_trials = list(range(self.count))
 
-    def _set_format(self) -> None:
-        form = self.format
-        self._episodes.set_format(form.observation_size, form.message_size, form.inbox_size)
-
     def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Parts:
-        if seed is not None and seed != self.settings["seed"]:
-            self._keys["seed"] = whole_number("seed", seed, 0, 2**63 - 1)
-            self._open()
-            self._set_format()
         first = (options or {}).get("trial", None if seed is None else 0)
+        first = None if first is None else whole_number("trial", first, 0, 2**62)
+        seed = self.settings["seed"] if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
+        self._seen = None
+        if seed != self.settings["seed"]:
+            self._open(self._episodes.sibling(seed, self.count, self._threads))
         if first is not None:
-            first = whole_number("trial", first, 0, 2**62)
             self._next_trials = list(range(first, first + self.count))
         parts = self._start(list(range(self.count)))
         self._seen = self.format.kept(parts)
         return parts
 
-    def step(self, reply: Any) -> tuple[Parts, Floats, Results]:
-        if self._seen is None:
+    def step(self, moves_for: Callable[[Floats], Moves]) -> tuple[Parts, Floats, Results]:
+        # Until the step is through, so that neither Ctrl-C nor a second thread gets to step a lane
+        # whose trial has ended.
+        seen, self._seen = self._seen, None
+        if seen is None:
             raise RuntimeError("no episode is running: call reset()")
-        moves = self.format.moves(reply, self._seen, self.action_shape)
-        parts, rewards, results = self._episodes.step(*moves)
+        try:
+            parts, rewards, results = self._episodes.step(*moves_for(seen))
+        except Exception:
+            self._seen = seen
+            raise
         self._seen = None if results else self.format.kept(parts)
         return parts, rewards, results
 
@@ -106,7 +107,7 @@ class Lanes:
         return self._domain.draw(self.settings, self.state(lane))
 
     def state_space(self) -> spaces.Space[Any]:
-        probe = _core.Episodes(self._scenario, self._keys, 1, 1)
+        probe = self._episodes.sibling(self.settings["seed"], 1, 1)
         probe.start([0], [0])
         return spaces.Box(-np.inf, np.inf, probe.state(0).shape)
 

@@ -1,22 +1,16 @@
 """Loads a policy's class, and plays it for the C++ agent loop (bindings/policy.cpp)."""
 
-import difflib
 import functools
-import importlib.util
-import linecache
-import os
-import sys
-import traceback
-import types
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from muster import _loading
 from muster._core import PolicyError, Settings
-from muster._format import Floats, Format, Moves, Parts
+from muster._format import Floats, Format, Moves, Parts, as_bytes
+from muster._loading import Source
+from muster._vetting import check_method, check_role, find_class
 from muster.policy import BatchPolicy, Message, Policy
 
 Kind = TypeVar("Kind", Policy, BatchPolicy)
@@ -24,48 +18,14 @@ Inboxes = list[list[Message]] | None
 Answer = tuple[Floats, Sequence[bytes]]
 
 
-def explain(error: BaseException) -> str:
-    """The traceback without the frames that lead to the user's code."""
-    trace = error.__traceback__
-    while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
-        trace = trace.tb_next
-    if trace is None and isinstance(error, PolicyError):
-        return str(error)
-    return "".join(traceback.format_exception(type(error), error, trace)).rstrip()
-
-
-def load(settings: Settings, code_key: str, name: str) -> Callable[[int, list[int]], object]:
-    module = _execute(settings[code_key], settings.file(code_key))
-    classes = {
-        name: value
-        for name, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Policy | BatchPolicy)
-    }
-    if name not in classes:
-        nearest = difflib.get_close_matches(name, classes, n=1, cutoff=0)
-        raise PolicyError(
-            f"{settings[code_key]} has no class {name} that derives from muster.Policy or the like"
-            + "".join(f"; did you mean {near}?" for near in nearest)
-        )
-    kind: Any = classes[name]
+def load(
+    settings: Settings, modules: list[str], file: str, name: str
+) -> Callable[[int, list[int], bytes], object]:
+    code = {key: Source(settings[f"code.{key}"], settings.file(f"code.{key}")) for key in modules}
+    kind: Any = find_class(code, file, name)
     return functools.partial(
         LanePlayer if issubclass(kind, Policy) else BatchPlayer, kind, settings
     )
-
-
-def _execute(path: str, source: bytes) -> types.ModuleType:
-    """Runs the text that came with the settings: on a remote host there is no such file."""
-    module = types.ModuleType("muster_policy_" + os.path.splitext(os.path.basename(path))[0])
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    sys.path.append(os.path.dirname(path))
-    code = compile(source, path, "exec", dont_inherit=True)
-    lines = importlib.util.decode_source(source).splitlines(keepends=True)
-    linecache.cache[path] = (len(source), None, lines, path)
-    _loading.path = path
-    exec(code, vars(module))
-    _loading.path = None
-    return module
 
 
 def _params(settings: Settings, keys: list[str]) -> dict[str, Any]:
@@ -79,24 +39,31 @@ def _params(settings: Settings, keys: list[str]) -> dict[str, Any]:
     return params
 
 
+def _without_gaps(orders: Any, floats: int) -> Any:
+    """In a coordinator's list, None tells that agent to do nothing."""
+    if not isinstance(orders, list | tuple):
+        return orders
+    return [(0,) * floats if order is None else order for order in orders]
+
+
 class Player(Generic[Kind]):
-    def __init__(self, kind: type[Kind], settings: Settings, slot: int) -> None:
+    def __init__(self, kind: type[Kind], settings: Settings, slot: int, memory: bytes) -> None:
         self.kind: type[Kind] = kind
         self.settings = settings
         self.slot = slot
-        self.param_keys = [key for key in settings.keys() if key.startswith("params.")]  # noqa: SIM118
-        if kind._central != (slot == settings["agents"]):
-            raise PolicyError(
-                f"{kind.__name__} has the wrong role. A coordinator must list muster.Coordinator "
-                "among its bases, itself or through a class of the same file, and an agent's "
-                "policy must list no base whose name ends in Coordinator"
-            )
+        self.memory = memory
+        self.param_keys = [key for key in settings if key.startswith("params.")]
+        check_role(kind, slot == settings["agents"])
+        if memory:
+            check_method(kind, "load")
 
     def make(self, **attributes: object) -> Kind:
         mind = object.__new__(self.kind)
         params = _params(self.settings, self.param_keys)
         vars(mind).update(attributes, slot=self.slot, settings=self.settings, params=params, tick=0)
         self.kind.__init__(mind)
+        if self.memory:
+            mind.load(self.memory)
         return mind
 
     def take_format(self, mind: Kind) -> None:
@@ -120,8 +87,10 @@ class Player(Generic[Kind]):
 
 
 class LanePlayer(Player[Policy]):
-    def __init__(self, kind: type[Policy], settings: Settings, slot: int, keys: list[int]) -> None:
-        super().__init__(kind, settings, slot)
+    def __init__(
+        self, kind: type[Policy], settings: Settings, slot: int, keys: list[int], memory: bytes
+    ) -> None:
+        super().__init__(kind, settings, slot, memory)
         self.minds = [self.make(_key=key) for key in keys]
         self.take_format(self.minds[0])
 
@@ -149,15 +118,21 @@ class LanePlayer(Player[Policy]):
             if mind._outgoing:
                 sent[row], mind._outgoing = mind._outgoing, b""
         shape = self.action_shape(floats)
-        reply = self.format.join(replies, np.zeros(shape))
-        return self.answer(self.format.moves(reply, seen, shape), sent)
+        if self.kind._central:
+            replies = [_without_gaps(orders, shape[-1]) for orders in replies]
+        moves = self.format.single_moves(replies, seen, shape, lambda row: "act returned")
+        return self.answer(moves, sent)
+
+    def save(self, lane: int) -> bytes:
+        check_method(self.kind, "save")
+        return as_bytes(self.minds[lane].save(), "what save returns")
 
 
 class BatchPlayer(Player[BatchPolicy]):
     def __init__(
-        self, kind: type[BatchPolicy], settings: Settings, slot: int, keys: list[int]
+        self, kind: type[BatchPolicy], settings: Settings, slot: int, keys: list[int], memory: bytes
     ) -> None:
-        super().__init__(kind, settings, slot)
+        super().__init__(kind, settings, slot, memory)
         self.mind = self.make(_keys=keys, lane_count=len(keys))
         self.take_format(self.mind)
 
@@ -178,3 +153,7 @@ class BatchPlayer(Player[BatchPolicy]):
         reply = mind.act(self.format.observations(parts))
         moves = self.format.moves(reply, seen, self.action_shape(floats))
         return self.answer(moves, mind._outgoing)
+
+    def save(self, lane: int) -> bytes:
+        check_method(self.kind, "save")
+        return as_bytes(self.mind.save(lane), "what save returns")

@@ -1,8 +1,10 @@
 """`muster run` and `muster sweep` as functions."""
 
+import collections
 import csv
 import inspect
 import json
+import numbers
 import os
 import subprocess
 import sys
@@ -18,6 +20,7 @@ from muster._core import InputError
 Row = dict[str, Any]
 
 _BAD_INPUT, _DEGRADED = 2, 3
+_ERROR = "[muster] error: "
 # Keywords that are options of the commands. All others are keys of the scenario.
 _OPTIONS = {
     "mode",
@@ -28,6 +31,12 @@ _OPTIONS = {
     "pace",
     "save",
     "hosts",
+    "slurm",
+    "coordinator_host",
+    "remote_program",
+    "ssh_config",
+    "advertise",
+    "bind",
     "compare",
     "exclude",
 }
@@ -72,35 +81,56 @@ def _command(
     axes: Mapping[str, Any],
     keys: Mapping[str, Any],
 ) -> Result:
-    if _loading.path:
+    if _loading.running:
         raise RunError(
-            f"every agent's process runs {_loading.path}, which calls muster.{name}() again; "
+            f"every agent's process runs {_loading.running}, which calls muster.{name}() again; "
             'put that call under `if __name__ == "__main__":`'
         )
+    for option in ("record", "resume"):
+        if keys.get(option) and out is None:
+            raise InputError(f"{option} needs a folder: give out too")
+    if keys.get("slurm") and name == "sweep":
+        raise InputError("slurm would return before there are results: use `muster sweep --slurm`")
+    fixed = dict(_dotted(keys))
+    swept = {key: _axis(key, values, fixed) for key, values in _dotted(axes)}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "results") if out is None else Path(out)
-        _call([name, os.fspath(scenario), *_words(axes, keys), f"--out={folder}", "--json"])
+        _call([name, os.fspath(scenario), *_words(swept, fixed), f"--out={folder}", "--json"])
         summary = json.loads((folder / "summary.json").read_text("utf-8"))
-        tables = (_table(folder / f"{table}.csv") for table in ("trials", "curve", "cells"))
+        # To the command, a key with one value is no axis, and so gets no column.
+        single = {key: _label(values[0]) for key, values in swept.items() if len(values) == 1}
+        tables = (_table(folder / f"{table}.csv", single) for table in ("trials", "curve", "cells"))
         return Result(summary, *tables)
 
 
-def _words(axes: Mapping[str, Any], keys: Mapping[str, Any]) -> Iterator[str]:
-    for key, values in _dotted(axes):
-        if isinstance(values, str) or not hasattr(values, "__iter__"):
-            raise InputError(f"the axis {key} needs a list of values")
-        yield f"{key}={','.join(_core.to_toml(_plain(value)) for value in values)}"
-    for key, value in _dotted(keys):
+def _axis(key: str, values: Any, fixed: Mapping[str, Any]) -> list[Any]:
+    if key in fixed:
+        raise InputError(f"{key} is both an axis and a keyword")
+    is_list = hasattr(values, "__iter__") and not isinstance(values, str)
+    listed = [_plain(value) for value in values] if is_list else []
+    if not listed:
+        raise InputError(f"the axis {key} needs a list of values")
+    return listed
+
+
+def _label(value: Any) -> Any:
+    return value if isinstance(value, str | numbers.Number) else _core.to_toml(value)
+
+
+def _words(swept: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> Iterator[str]:
+    for key, values in swept.items():
+        yield f"{key}={','.join(map(_core.to_toml, values))}"
+    for key, value in fixed.items():
+        option = "--" + key.replace("_", "-")
         if key not in _OPTIONS:
             yield f"{key}={_core.to_toml(_plain(value))}"
         elif value is True:
-            yield f"--{key}"
-        elif isinstance(value, list):
-            yield from (
-                f"--{key}={item}" for item in ([",".join(value)] if key == "hosts" else value)
-            )
+            yield option if key in ("resume", "slurm") else f"{option}=1"
+        elif isinstance(value, list | tuple):
+            items = [",".join(value)] if key == "hosts" else value
+            yield from (f"{option}={item}" for item in items)
         elif value is not None and value is not False:
-            yield f"--{key}={value}"
+            yield f"{option}={value}"
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -130,34 +160,46 @@ def _plain(value: Any) -> Any:
 
 def _call(words: list[str]) -> None:
     """Passes on what the command says as it comes, so that a notebook shows it too."""
-    said = []
-    command = [sys.executable, "-P", "-m", "muster", *words]
+    latest: collections.deque[str] = collections.deque(maxlen=40)
+    error: list[str] = []
     with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+        [sys.executable, "-P", "-m", "muster", *words],
+        env={**os.environ, _loading.CALLER_PATH: os.pathsep.join(map(os.path.abspath, sys.path))},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
     ) as process:
         try:
             for line in process.stderr or ():
-                sys.stderr.write(line)
-                said.append(line)
+                if error or line.startswith(_ERROR):
+                    error.append(line.removeprefix(_ERROR).replace("command line: ", ""))
+                else:
+                    sys.stderr.write(line)
+                    latest.append(line)
         except BaseException:
             process.terminate()
             raise
-    if process.returncode not in (0, _DEGRADED):
-        kind = InputError if process.returncode == _BAD_INPUT else RunError
-        raise kind("".join(said[-40:]).strip() or f"muster ended with code {process.returncode}")
+    if process.returncode in (0, _DEGRADED):
+        sys.stderr.writelines(error)
+        return
+    kind = InputError if process.returncode == _BAD_INPUT else RunError
+    raise kind("".join(error or latest).strip() or f"muster ended with code {process.returncode}")
 
 
-def _table(path: Path) -> list[Row]:
+def _table(path: Path, constants: Row) -> list[Row]:
     if not path.exists():
         return []
     with path.open(newline="", encoding="utf-8") as file:
         header, *rows = csv.reader(file)
     columns = map(_typed, header, zip(*rows, strict=True))
-    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [constants | dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _typed(name: str, texts: tuple[str, ...]) -> list[Any]:
-    """A column as numbers, if all of it is. A digest may look like one by chance."""
+    """A column as numbers or flags, if all of it is. A digest may look like one by chance."""
+    if set(texts) <= {"TRUE", "FALSE"}:
+        return [text == "TRUE" for text in texts]
     if name != "digest":
         for kind in (int, float):
             try:

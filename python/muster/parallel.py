@@ -1,5 +1,6 @@
 """One trial at a time, as a PettingZoo parallel environment."""
 
+import copy
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -10,8 +11,8 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from muster._core import PolicyError
-from muster._format import Floats, Parts
+from muster._core import PolicyError, Settings
+from muster._format import Floats, Moves, Parts
 from muster._lanes import Lanes
 
 ByAgent = dict[str, Any]
@@ -21,9 +22,8 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
     """Episodes are the scenario's trials in turn, as `muster run` would play them."""
 
     def __init__(self, scenario: str | os.PathLike[str], **keys: Any) -> None:
-        EzPickle.__init__(self, scenario, **keys)
+        EzPickle.__init__(self, scenario, **copy.deepcopy(keys))
         self._lanes = Lanes(scenario, 1, 1, **keys)
-        self.settings = self._lanes.settings
         self.metadata = {
             "name": f"muster_{self.settings['domain']}",
             "render_modes": ["rgb_array"],
@@ -38,7 +38,10 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
         )
         self.action_spaces = {agent: self._lanes.action_space() for agent in self.possible_agents}
         self.state_space = self._lanes.state_space()
-        self._idle = np.zeros(self._lanes.action_shape)
+
+    @property
+    def settings(self) -> Settings:
+        return self._lanes.settings
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -59,13 +62,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
     ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """An agent without an action does nothing. The last infos hold the trial's `result`."""
         team = self.possible_agents
-        if not actions.keys() <= self.action_spaces.keys():
-            stranger = next(agent for agent in actions if agent not in team)
-            raise PolicyError(f"there is no agent {stranger!r}; the first is {team[0]!r}")
-        reply = self._lanes.format.join([actions.get(agent) for agent in team], self._idle)
-        parts, rewards, results = self._lanes.step(
-            {name: [part] for name, part in reply.items()} if isinstance(reply, dict) else [reply]
-        )
+        parts, rewards, results = self._lanes.step(lambda seen: self._moves(actions, seen[0]))
         terminated = bool(results) and self._lanes.terminated(results[0])
         if results:
             self.agents = []
@@ -83,6 +80,20 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
 
     def render(self) -> NDArray[np.uint8]:
         return self._lanes.render(0)
+
+    def _moves(self, actions: Mapping[str, Any], observations: Floats) -> Moves:
+        team = self.possible_agents
+        if not isinstance(actions, Mapping):
+            raise PolicyError(f"the actions must be a dict by agent, as in {{{team[0]!r}: ...}}")
+        if not actions.keys() <= self.action_spaces.keys():
+            stranger = next(agent for agent in actions if agent not in team)
+            raise PolicyError(f"there is no agent {stranger!r}; the first is {team[0]!r}")
+        return self._lanes.format.single_moves(
+            [actions.get(agent) for agent in team],
+            observations,
+            self._lanes.action_shape,
+            lambda slot: f"{team[slot]} gave",
+        )
 
     def _by_agent(self, parts: Parts) -> ByAgent:
         own = self._lanes.format.split({name: part[0] for name, part in parts.items()})

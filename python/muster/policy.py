@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from muster._core import Settings
+from muster._format import as_bytes
 
 
 class Message(NamedTuple):
@@ -32,6 +33,10 @@ class _Seated:
     params: dict[str, Any]  # The scenario's [params] table.
     tick: int
 
+    def load(self, data: bytes) -> None:
+        """Takes what `save` returned in an earlier run, after `__init__`. Optional."""
+        raise NotImplementedError
+
 
 class Policy(_Seated):
     """One agent in one trial."""
@@ -49,11 +54,15 @@ class Policy(_Seated):
 
     def act(self, observation: Any) -> Any:
         """Returns the action, or None to do nothing."""
-        raise NotImplementedError(f"{type(self).__name__} needs a method act(self, observation)")
+        raise NotImplementedError
 
     def send(self, data: bytes) -> None:
         """Broadcasts in this tick, to whomever the radio lets it reach. The last call counts."""
-        self._outgoing = bytes(memoryview(data))
+        self._outgoing = as_bytes(data, "a message")
+
+    def save(self) -> bytes:
+        """What it has learned, for `--save`, at the end of trial 0. Optional."""
+        raise NotImplementedError
 
 
 class Coordinator(Policy):
@@ -80,13 +89,20 @@ class BatchPolicy(_Seated):
 
     def act(self, observations: Any) -> Any:
         """Returns an action for each row. No row's may depend on another row."""
-        raise NotImplementedError(f"{type(self).__name__} needs a method act(self, observations)")
+        raise NotImplementedError
 
     def inbox(self, row: int) -> list[Message]:
         return self._inboxes[row] if self._inboxes else []
 
     def send(self, row: int, data: bytes) -> None:
-        self._outgoing[range(len(self.lanes))[row]] = bytes(memoryview(data))
+        rows = len(self.lanes)
+        if not -rows <= row < rows:
+            raise IndexError(f"there is no row {row}: the running lanes have rows 0 to {rows - 1}")
+        self._outgoing[row % rows] = as_bytes(data, "a message")
+
+    def save(self, lane: int) -> bytes:
+        """What this lane has learned, for `--save`, when it has finished trial 0. Optional."""
+        raise NotImplementedError
 
 
 class BatchCoordinator(BatchPolicy):

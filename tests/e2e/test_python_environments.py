@@ -1,7 +1,10 @@
+import collections
 import importlib
+import multiprocessing
 import pickle
 import sys
 import threading
+import types
 
 import numpy as np
 import pytest
@@ -128,6 +131,74 @@ def test_a_refused_action_changes_nothing():
     assert np.array_equal(spoiled.step(good)[0], clean.step(good)[0])
 
 
+def test_a_new_seed_keeps_the_scenario_as_it_was_given(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 4\nmap\n....\n@@@@\n")
+    (tmp_path / "a.toml").write_text('domain = "fire"\nagents = 2\nfire.map = "a.map"\n')
+    keys = collections.UserDict(count=2)
+    env = package.parallel_env(tmp_path / "a.toml", fire=keys)
+    expected = package.parallel_env(tmp_path / "a.toml", fire=keys, seed=7).reset()
+    keys["count"] = 3
+    assert pickle.loads(pickle.dumps(env)).settings["fire.count"] == 2
+    for file in tmp_path.iterdir():
+        file.unlink()
+    assert data_equivalence(env.reset(seed=7), expected, exact=True)
+    assert env.settings["seed"] == 7 and env.settings.get("absent", 1) == 1
+
+
+@pytest.mark.parametrize("keys", [{}, {"discrete": True, "message_size": 5}])
+def test_a_vector_env_has_spaces_and_can_be_sent_to_a_worker(keys):
+    env = pickle.loads(pickle.dumps(package.vector_env("fire", lanes=3, agents=4, **keys)))
+    env.reset()
+    actions = env.action_space.sample()
+    seen = env.step(actions)[0]
+    assert env.observation_space.contains(seen)
+    assert not keys or np.array_equal(seen["messages"][:, 0], actions["message"][:, 1:])
+    env.close()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_an_environment_with_threads_goes_on_in_a_forked_process():
+    envs = [package.vector_env("rover", lanes=64, threads=3, agents=2)]
+    envs[0].reset()
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+
+    def step_and_drop():
+        return envs.pop().step(np.ones((64, 2, 2)))[0]
+
+    child = context.Process(target=lambda: results.put(step_and_drop()))
+    child.start()
+    child.join()
+    assert child.exitcode == 0 and np.array_equal(results.get(), step_and_drop())
+
+
+def test_after_ctrl_c_in_a_step_no_ended_trial_is_stepped():
+    env = package.vector_env("rover", lanes=2, agents=2, rover={"steps": 1})
+    env.reset()
+    episodes = env._lanes._episodes
+
+    def interrupted(*moves):
+        episodes.step(*moves)
+        raise KeyboardInterrupt
+
+    env._lanes._episodes = types.SimpleNamespace(step=interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        env.step(np.ones((2, 2, 2)))
+    env._lanes._episodes = episodes
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step(np.ones((2, 2, 2)))
+
+
+def test_the_fire_helpers_take_any_row_and_refuse_the_wrong_one():
+    fire = importlib.import_module("muster.fire")
+    row = [7, 2, -1, -1, 3, 4, 2, 1, -1, -1, -1, -1]
+    assert fire.view(row) == fire.view(np.repeat(row, 2)[::2]) == ((7, 2), None, [((3, 4), 2, 1)])
+    assert fire.view(np.float32(row)).fires[0].intensity == 2
+    for read, wrong in [(fire.view, [row, row]), (fire.view, [1]), (fire.state, row)]:
+        with pytest.raises(ValueError, match="whole"):
+            read(wrong)
+
+
 def test_other_threads_run_during_a_step():
     env = package.vector_env("rover", lanes=512, threads=1)
     env.reset()
@@ -150,6 +221,7 @@ def test_other_threads_run_during_a_step():
         ({"agnets": 3}, "did you mean agents"),
         ({"radio": {"loss": 2}}, "from 0 to 1"),
         ({"agents": None}, "cannot hold None"),
+        ({"discrete": "no"}, "True or False"),
         ({"lanes": 0}, "lanes = 0"),
         ({"lanes": 65537}, "to 65536"),
         ({"message_size": 16385}, "to 16384"),
@@ -167,7 +239,11 @@ def test_misuse_is_named():
     with pytest.raises(RuntimeError, match="reset"):
         env.render()
     env.reset()
-    for actions, reason in [({"rover_2": 1}, "no agent"), ({"rover_1": 9}, "from 0 to 8")]:
+    for actions, reason in [
+        ({"rover_2": 1}, "no agent"),
+        ({"rover_1": 9}, "rover_1 gave 9, .* from 0 to 8"),
+        ([1, 1], "dict by agent"),
+    ]:
         with pytest.raises(package.PolicyError, match=reason):
             env.step(actions)
     assert all(env.step({})[3].values())

@@ -1,42 +1,13 @@
+# ruff: noqa: F811
+import json
 import os
 import re
-import shutil
-import textwrap
 
 import pandas as pd
 import pytest
-from conftest import BUILD, ROOT, Program
-from python_package import package
-
-FIRE = ("fire", "agents=3", "fire.count=3", "trials=6")
-ROVER = ("rover", "agents=3", "rover.steps=12", "trials=5")
-GREEDY = "policy=greedy.py:Greedy"
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for example in ("fire/greedy.py", "rover/spread.py"):
-        shutil.copy(ROOT / "examples" / example, tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def write(folder):
-    def write(source, name="mine.py"):
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text("import muster\n" + textwrap.dedent(source))
-
-    return write
-
-
-@pytest.fixture
-def in_process(folder):
-    """The digest of a run inside one interpreter, which is quick."""
-    python = Program(BUILD / "muster-python", folder)
-    return lambda *words: python.json("-Pm", "muster", "run", *words, "--mode", "in-process")[
-        "digest"
-    ]
+from conftest import BUILD, Program
+from python_fixtures import folder, in_process, write  # noqa: F401
+from python_package import FIRE, GREEDY, ROVER, package
 
 
 @pytest.mark.parametrize(
@@ -134,8 +105,21 @@ def test_run_returns_what_the_command_gives(muster):
     expected = muster.json("run", "fire", "trials=20", "fire.intensities=[1,2]")
     assert result.summary["digest"] == expected["digest"] and result.summary["name"] == 'a, "b"'
     assert pd.DataFrame(result.trials)["damage"].mean() == pytest.approx(expected["mean"])
-    with pytest.raises(package.InputError, match="did you mean agents"):
+    with pytest.raises(package.InputError, match=r"^agnets = 3: .* did you mean agents"):
         package.run("fire", agnets=3)
+    with pytest.raises(package.InputError, match="needs a folder"):
+        package.run("fire", record=1)
+
+
+def test_each_axis_is_a_column_of_its_own_type():
+    axes = {"agents": [3], "fire": {"travel": {"fitted": [False, True]}}}
+    result = package.sweep("fire", axes, trials=2, policy="decoupled")
+    assert [(c["agents"], c["fire.travel.fitted"]) for c in result.cells] == [(3, False), (3, True)]
+    assert len(pd.DataFrame(result.trials).query("agents == 3")) == 4
+    with pytest.raises(package.InputError, match="both an axis and a keyword"):
+        package.sweep("fire", axes, agents=5)
+    with pytest.raises(package.InputError, match="list of values"):
+        package.sweep("fire", {"agents": []})
 
 
 def test_an_exception_shows_its_traceback_under_the_agents_name(muster, write):
@@ -152,19 +136,50 @@ def test_an_exception_shows_its_traceback_under_the_agents_name(muster, write):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("class Mien(muster.Policy): pass", "did you mean Mien"),
-        ("class Mine(muster.Policy: pass", "SyntaxError"),
-        ("class Mine(muster.Policy): pass", "needs a method act"),
-        ("class Mine(muster.Policy):\n def act(self, o): return 1", "shape"),
-        ("class Mine(muster.Policy):\n def act(self, o): self.send('text')", "bytes-like"),
-        ("class Mine(muster.Policy):\n def act(self, o): raise SystemExit", "SystemExit"),
-        ("Base = muster.Coordinator\nclass Mine(Base): pass", "wrong role"),
-        ("muster.run('rover', policy='mine.py:Mine')", "__main__"),
+        ("def act(self, o): return 1", "act returned 1, but must give 2 numbers"),
+        ("def act(self, o): self.send('text')", "a message must be bytes or an array, not str"),
+        ("def act(self, o): raise SystemExit", "SystemExit"),
+        ("discrete = True\n def act(self, o): return o", "shape (8,), but must give a whole"),
     ],
 )
-def test_mistakes_are_named(muster, write, source, reason):
-    write(source)
+def test_mistakes_in_play_are_named(muster, write, source, reason):
+    write("class Mine(muster.Policy):\n " + source)
     assert reason in muster("run", *ROVER, "agents=1", "policy=mine.py:Mine", code=1).stderr
+
+
+def test_what_a_policy_prints_or_writes_is_kept_and_stays_out_of_the_results(write, folder):
+    write("""
+        log = open("log", "w")
+        class Mine(muster.Policy):
+            def act(self, observation):
+                print("tick", self.tick)
+                log.write("x")
+        """)
+    words = ("run", *ROVER, "policy=mine.py:Mine", "--mode", "in-process", "--json")
+    done = Program(BUILD / "muster-python", folder)("-Pm", "muster", *words, "--threads", 1)
+    assert json.loads(done.stdout)["agent_steps"] == len((folder / "log").read_text())
+    assert "tick 11" in done.stderr
+
+
+def test_a_coordinator_may_leave_an_agent_without_work(write, in_process):
+    write("""
+        class Mine(muster.Coordinator):
+            def act(self, state):
+                return [(1, 0), self.params.get("rest"), (0, 1)]
+        """)
+    words = (*ROVER, "policy=mine.py:Mine")
+    assert in_process(*words) == in_process(*words, "params.rest=[0,0]")
+
+
+def test_choosing_a_fire_out_of_sight_waits_whatever_the_other_lanes_see(write, in_process):
+    write("""
+        class Mine(muster.Policy):
+            discrete = True
+            def act(self, observation):
+                return 5 + self.tick % 3
+        """)
+    words = (*FIRE, "policy=mine.py:Mine", "fire.setting=local", "fire.max_steps=6")
+    assert in_process(*words, "--lanes", 1) == in_process(*words, "--lanes", 6)
 
 
 def test_the_bases_decide_the_role_and_not_the_name(write, in_process):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from muster import _core
 from muster._core import City, Settings
 
 __all__ = [
@@ -51,16 +52,12 @@ class State(NamedTuple):
 
 def view(observation: Row) -> View:
     """What one fighter sees."""
-    (x, y, post_x, post_y), *rows = observation.astype(int).reshape(-1, 4).tolist()
-    return View((x, y), (post_x, post_y) if post_x >= 0 else None, _fires(rows))
+    return _core.fire_view(observation, View, Fire)
 
 
 def state(row: Row) -> State:
     """What a coordinator sees in one trial."""
-    count = int(row[0])
-    rows = row[2:].astype(int).reshape(-1, 4).tolist()
-    fighters = [Fighter((x, y), at if at >= 0 else None, on == 1) for x, y, at, on in rows[count:]]
-    return State(_fires(rows[:count]), fighters)
+    return _core.fire_state(row, State, Fire, Fighter)
 
 
 def aim(here: Cell, target: Cell) -> Cell:
@@ -72,7 +69,3 @@ def aim(here: Cell, target: Cell) -> Cell:
 def city(settings: Settings) -> City:
     """The map, which all the lanes of a process share."""
     return City(settings)
-
-
-def _fires(rows: list[list[int]]) -> list[Fire]:
-    return [Fire((x, y), intensity, crew) for x, y, intensity, crew in rows if x >= 0]

@@ -10,6 +10,7 @@ from muster._format import Choices, Floats
 
 HAS_GOAL = True
 
+_MOST_FIRES = 100_000
 _STEPS = np.array([[0, 0], [0, -1], [-1, 0], [1, 0], [0, 1]], np.float32)
 _BUILDING, _ROAD, _ASH = (190, 186, 178), (246, 243, 236), (110, 110, 110)
 _FIRE, _FIGHTER = (213, 94, 0), (0, 114, 178)
@@ -30,7 +31,7 @@ def choices(settings: Settings, observation_size: int) -> int:
     """Waiting and the four steps; then longer strides on foot, and otherwise each fire in sight."""
     if settings["fire.setting"] == "walking":
         return 1 + 4 * int(settings["fire.speed"])
-    return len(_STEPS) + max(0, observation_size // 4 - 1)
+    return len(_STEPS) + (max(0, observation_size // 4 - 1) if observation_size else _MOST_FIRES)
 
 
 def decode(settings: Settings, observations: Floats, chosen: Choices) -> Floats:
@@ -39,9 +40,10 @@ def decode(settings: Settings, observations: Floats, chosen: Choices) -> Floats:
         return np.concatenate([_STEPS, *strides]).take(chosen, axis=0)
     # A step aims at the fighter's own cell here, and a jump takes no step.
     here = np.arange(0, observations.size, observations.shape[-1]).reshape(chosen.shape)
-    target = here + 4 * np.maximum(chosen - len(_STEPS) + 1, 0)
+    offset = 4 * np.maximum(chosen - len(_STEPS) + 1, 0)
+    target = here + offset * (offset < observations.shape[-1])
     actions = _STEPS.take(chosen * (chosen < len(_STEPS)), axis=0)
-    for axis in range(2):
+    for axis in range(min(2, observations.shape[-1])):
         place = observations.take(target + axis)
         actions[..., axis] += (place - observations.take(here + axis)) * (place >= 0)
     return actions
