@@ -5,6 +5,7 @@
 #include "experiment/in_process.h"
 #include "launch/processes/launcher.h"
 #include "launch/processes/own_program.h"
+#include "launch/python_policies.h"
 #include "model/error.h"
 #include "model/limits.h"
 #include "proto/endpoint.h"
@@ -45,18 +46,6 @@ Placement placement_from(const Arguments& arguments) {
     throw InputError("--bind " + placement.bind + ": other hosts need a tcp:// endpoint");
   }
   return placement;
-}
-
-/// A policy that lacks its interpreter says so now, before any process starts.
-void check_programs(const Scenario& scenario) {
-  for (const Squad& squad : scenario.squads) {
-    if (squad.agents > 0 && squad.command.empty() && squad.policy.program) {
-      squad.policy.program();
-    }
-  }
-  if (scenario.central && scenario.central->program) {
-    scenario.central->program();
-  }
 }
 
 void check_in_process(const Arguments& arguments, const Scenario& scenario) {
@@ -112,10 +101,20 @@ Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usua
     return Mode::kInProcess;
   }
   check_process_limits(scenario);
-  if (!arguments.has("--hosts") && !arguments.has("--slurm")) {
-    check_programs(scenario);
-  }
   return Mode::kProcesses;
+}
+
+void check_local_policies(const Arguments& arguments, const Scenario& scenario) {
+  const bool saving = arguments.has("--save");
+  const bool agents_here = !arguments.has("--hosts") && !arguments.has("--slurm");
+  for (const Squad& squad : scenario.squads) {
+    if (agents_here && squad.agents > 0 && squad.command.empty()) {
+      check_python_policy(scenario, squad.policy, saving);
+    }
+  }
+  if (scenario.central && !arguments.has("--coordinator-host")) {
+    check_python_policy(scenario, *scenario.central, saving);
+  }
 }
 
 Runner make_runner(const Arguments& arguments, Mode mode) {

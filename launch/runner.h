@@ -24,6 +24,10 @@ std::vector<Option> placement_options();
 /// InputError if the scenario cannot run that way.
 Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual);
 
+/// Throws InputError if a policy that would run as a process on this host cannot. Other hosts may
+/// have packages that this one lacks, so their policies are left to them.
+void check_local_policies(const Arguments& arguments, const Scenario& scenario);
+
 /// A runner in that mode. It applies `--lanes` and `--threads` to jobs that leave them at 0.
 Runner make_runner(const Arguments& arguments, Mode mode);
 

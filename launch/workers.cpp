@@ -24,8 +24,12 @@ Workers make_workers(const Arguments& all) {
   return {.threads = threads_from(arguments, available_cores()),
           .in_process = make_runner(arguments, Mode::kInProcess),
           .processes = make_runner(arguments, Mode::kProcesses),
-          .uses_processes = [arguments](const Scenario& scenario) {
-            return choose_mode(arguments, scenario, Mode::kInProcess) == Mode::kProcesses;
+          .uses_processes = [arguments, here = !all.has("--slurm")](const Scenario& scenario) {
+            const Mode mode = choose_mode(arguments, scenario, Mode::kInProcess);
+            if (mode == Mode::kProcesses && here) {
+              check_local_policies(arguments, scenario);
+            }
+            return mode == Mode::kProcesses;
           }};
 }
 

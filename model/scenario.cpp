@@ -279,7 +279,8 @@ SavedPolicy Scenario::blank_saved_policy() const {
   if (!policy.fingerprint || !runs_main_policy(slots() - 1)) {
     settings.reject("policy", "it has nothing to save or load");
   }
-  return {domain.name, policy.name, policy.fingerprint(shared)};
+  // Of `file.py:Class` only the class counts: its file may be moved.
+  return {domain.name, policy.name.substr(policy.name.rfind(':') + 1), policy.fingerprint(shared)};
 }
 
 SavedPolicy Scenario::saved_policy(std::vector<std::string> minds) const {

@@ -35,6 +35,9 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   const Scenario scenario(registry, std::move(written));
   warn_of_idle_keys(registry, scenario);
   const Mode mode = choose_mode(arguments, scenario, Mode::kProcesses);
+  if (mode == Mode::kProcesses) {
+    check_local_policies(arguments, scenario);
+  }
   return run_and_report(arguments, scenario, make_runner(arguments, mode));
 }
 
