@@ -1,5 +1,7 @@
 #include "world/radio/airwaves.h"
 
+#include <algorithm>
+
 namespace muster {
 namespace {
 
@@ -12,10 +14,14 @@ std::uint64_t& count_of(TrialResult& counts, Fate fate) {
 void Airwaves::deliver(std::uint32_t tick, std::span<Percepts> team) const {
   const Post& due = post(tick);
   const auto sent_at = static_cast<std::uint32_t>(tick - posts_.size());
-  for (const auto& [sender, receiver, fate] : due.verdicts) {
+  // Verdicts are in sender order.
+  Message message{.sender = UINT32_MAX, .sent_at = sent_at};
+  for (const auto [sender, receiver, fate] : due.verdicts) {
+    if (sender != message.sender) {
+      message = {sender, sent_at, {due.messages[sender].data(), due.messages[sender].size()}};
+    }
     if (fate == Fate::kDelivered) {
-      const std::span<const char> bytes = due.messages[sender];
-      team[receiver].inboxes.items.push_back({sender, sent_at, {bytes.data(), bytes.size()}});
+      team[receiver].inboxes.items.emplace_back(sender, sent_at, message.bytes);
     }
   }
 }
@@ -23,11 +29,15 @@ void Airwaves::deliver(std::uint32_t tick, std::span<Percepts> team) const {
 Airwaves::Post& Airwaves::turn_over(std::uint32_t tick, std::span<const std::uint8_t> absent,
                                     TrialResult& counts) {
   Post& due = posts_[tick % posts_.size()];
-  for (const Delivery& verdict : due.verdicts) {
-    if (verdict.fate == Fate::kDelivered) {
-      ++count_of(counts, absent[verdict.receiver] != 0 ? Fate::kDead : Fate::kDelivered);
-    }
+  std::uint64_t unheard = 0;
+  if (due.passed > 0 && std::ranges::find(absent, 1) != absent.end()) {
+    unheard = std::ranges::count_if(due.verdicts, [&](const Delivery& verdict) {
+      return verdict.fate == Fate::kDelivered && absent[verdict.receiver] != 0;
+    });
   }
+  count_of(counts, Fate::kDelivered) += due.passed - unheard;
+  count_of(counts, Fate::kDead) += unheard;
+  due.passed = 0;
   due.messages.clear();
   due.verdicts.clear();
   return due;
@@ -50,9 +60,14 @@ void Airwaves::send(std::uint32_t tick, Radio& radio, TrialResult& counts) {
     radio.judge(sender, fresh.verdicts);
     count_of(counts, Fate::kRange) += others - (fresh.verdicts.size() - earlier);
   }
+  fresh.passed = fresh.verdicts.size();
+  if (radio.unhindered()) {
+    return;
+  }
   for (const Delivery& verdict : fresh.verdicts) {
     if (verdict.fate != Fate::kDelivered) {
       ++count_of(counts, verdict.fate);
+      --fresh.passed;
     }
   }
 }

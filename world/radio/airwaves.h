@@ -17,6 +17,7 @@ class Airwaves {
   struct Post {
     Rows<char> messages;  ///< A row for each agent.
     std::vector<Delivery> verdicts;
+    std::uint64_t passed = 0;  ///< How many of them are `kDelivered`.
   };
 
   explicit Airwaves(std::uint32_t delay) : posts_(delay + 1) {}

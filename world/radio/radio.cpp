@@ -44,10 +44,15 @@ inline Fate Radio::fate_before_loss(std::uint32_t sender, std::uint32_t receiver
 
 void Radio::judge(std::uint32_t sender, std::vector<Delivery>& verdicts) {
   const std::size_t earlier = verdicts.size();
-  for (const std::uint32_t receiver : within_reach(sender)) {
-    verdicts.push_back({sender, receiver, fate_before_loss(sender, receiver)});
-  }
-  loss_.apply(std::span(verdicts).subspan(earlier));
+  const std::span<const std::uint32_t> receivers = within_reach(sender);
+  verdicts.resize(earlier + receivers.size());
+  const std::span<Delivery> own = std::span(verdicts).subspan(earlier);
+  const bool clear = !scenario_.clearance && cuts_.empty();
+  std::ranges::transform(receivers, own.begin(), [&](std::uint32_t receiver) {
+    return Delivery{sender, receiver,
+                    clear ? Fate::kDelivered : fate_before_loss(sender, receiver)};
+  });
+  loss_.apply(own);
 }
 
 bool Radio::unhindered() const {

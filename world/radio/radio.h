@@ -22,6 +22,8 @@ class Radio : public Hearing {
   /// Appends a verdict for each receiver within the sender's reach, ascending.
   void judge(std::uint32_t sender, std::vector<Delivery>& verdicts);
 
+  /// Whether all that is within reach gets through.
+  bool unhindered() const;
   bool perfect() const override;
   const Rows<std::uint32_t>& audible() override;
 
@@ -30,8 +32,6 @@ class Radio : public Hearing {
 
  private:
   std::span<const std::uint32_t> within_reach(std::uint32_t agent);
-  /// Whether all that is within reach gets through.
-  bool unhindered() const;
   Fate fate_before_loss(std::uint32_t sender, std::uint32_t receiver) const;
 
   const Scenario& scenario_;

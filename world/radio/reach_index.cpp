@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace muster {
 namespace {
@@ -53,7 +54,7 @@ void ReachIndex::place_on_grid() {
 bool ReachIndex::reaches(std::uint32_t agent, std::uint32_t other) const {
   const double dx = points_[agent].x - points_[other].x;
   const double dy = points_[agent].y - points_[other].y;
-  // Without kRange all the points are at the origin.
+  // With kGroup all the points are at the origin.
   return (other != agent) & (dx * dx + dy * dy <= range_ * range_);
 }
 
@@ -90,7 +91,11 @@ std::span<const std::uint32_t> ReachIndex::around(std::uint32_t agent) {
     }
   } else if (reach_ == Reach::kGroup) {
     count = own == Space::kNoGroup ? 0 : scan_buckets(own, own, agent, 0);
-  } else if (reach_ != Reach::kNobody) {
+  } else if (reach_ == Reach::kEveryone) {
+    count = points_.size() - 1;
+    std::iota(found_.data(), found_.data() + agent, 0U);
+    std::iota(found_.data() + agent, found_.data() + count, agent + 1);
+  } else if (reach_ == Reach::kRange) {
     count = scan_team(agent);
   }
   return {found_.data(), count};
