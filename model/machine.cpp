@@ -55,7 +55,9 @@ std::size_t available_memory() {
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
   const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min<std::size_t>({installed, address_space.rlim_cur, control_group_limit()});
+  // Read once: a sweep asks for each of its cells.
+  static const std::size_t granted = control_group_limit();
+  return std::min<std::size_t>({installed, address_space.rlim_cur, granted});
 }
 
 void parallel_for(std::size_t count, std::size_t threads,
