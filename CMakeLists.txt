@@ -58,6 +58,11 @@ target_compile_features(muster_model PUBLIC cxx_std_20)
 target_compile_definitions(muster_model PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(muster_model PUBLIC -ffp-contract=off)
+if(MUSTER_SANITIZE)
+  # Parsing these is nearly half of such a build. The plain build proves each file's own includes.
+  target_precompile_headers(muster_model PUBLIC <algorithm> <chrono> <filesystem> <mutex> <numeric>
+                            <ranges> <set> <fmt/format.h> model/job.h)
+endif()
 
 include(cmake/Assets.cmake)
 include(cmake/Schemas.cmake)
