@@ -92,9 +92,10 @@ std::size_t choose_lanes(const Job& job, std::size_t ideal, std::size_t workers)
   const std::size_t at_once = std::min(lanes * workers, trials);
   if (lane_bytes > memory / at_once) {
     throw InputError(fmt::format(
-        "{} trials at once need about {} MiB of memory, and there are {} MiB; use fewer --lanes, "
-        "--threads or agents",
-        at_once, (lane_bytes >> 10) * at_once >> 10, memory >> 20));
+        "{} about {} MiB of memory, and there are {} MiB; use fewer {}agents",
+        at_once == 1 ? "one trial needs" : fmt::format("{} trials at once need", at_once),
+        (lane_bytes >> 10) * at_once >> 10, memory >> 20,
+        at_once == 1 ? "" : "--lanes, --threads or "));
   }
   return lanes;
 }
