@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include <cstring>
 #include <system_error>
 
 #include "model/bytes.h"
@@ -15,8 +16,6 @@ namespace muster {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
-/// A write costs about as much as the cheapest trials do.
-constexpr std::chrono::milliseconds kWriteInterval{1};
 /// Stands in place of a cell's number in a record of `Effort`.
 constexpr std::uint32_t kEffort = UINT32_MAX;
 
@@ -134,14 +133,9 @@ Journal::Journal(std::string path, const std::string& title, Access access)
 }
 
 Journal::Journal()
-    : path_(temporary_folder() + "/muster-trials-XXXXXX"), file_(open_temporary(path_)) {}
-
-Journal::~Journal() {
-  try {
-    flush();
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): a resume runs them again.
-  }
-}
+    : path_(temporary_folder() + "/muster-trials-XXXXXX"),
+      file_(open_temporary(path_)),
+      buffer_limit_(kBlockBytes) {}
 
 void Journal::scan() {
   Cursor cursor(*this, 0, size_, lseek(file_.get(), 0, SEEK_END));
@@ -188,9 +182,7 @@ void Journal::append(std::uint32_t cell, std::string_view payload) {
       Header{static_cast<std::uint32_t>(payload.size()), cell, checksum(cell, payload)});
   unwritten_ += payload;
   size_ += sizeof(Header) + payload.size();
-  // Unused turns add up, so a batch of slow trials that end together is written at once.
-  if (Clock::now() >= next_write_) {
-    next_write_ += kWriteInterval;
+  if (unwritten_.size() > buffer_limit_) {
     flush();
   }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,8 +24,7 @@ struct Effort {
 };
 
 /// Finished trials of any cells, appended to one file as they come. Each record has a checksum, so
-/// whatever cuts the file short loses only the record that it cut. Trials that come faster than one
-/// a millisecond wait for the next write. Calls must not overlap.
+/// whatever cuts the file short loses only the record that it cut. Calls must not overlap.
 class Journal {
  public:
   enum class Access : std::uint8_t { kCreate, kContinue, kRead };
@@ -58,9 +57,6 @@ class Journal {
   Journal(std::string path, const std::string& title, Access access);
   /// A journal in a temporary file without a name.
   Journal();
-  Journal(Journal&&) = default;
-  /// Writes what is buffered, if it can.
-  ~Journal();
 
   void add(std::size_t cell, const TrialResult& result);
   void add(Effort effort);
@@ -73,8 +69,6 @@ class Journal {
   Cursor read(std::size_t cell) const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   /// Only the few cells that run at once have overlapping extents.
   struct Extent {
     std::uint64_t begin = 0;
@@ -89,7 +83,7 @@ class Journal {
 
   std::string path_;
   Descriptor file_;
-  Clock::time_point next_write_ = Clock::now();
+  std::size_t buffer_limit_ = 0;
   std::string unwritten_;
   std::uint64_t size_ = 0;  ///< With what is unwritten.
   std::map<std::size_t, Extent> cells_;
