@@ -55,7 +55,7 @@ Knob find_knob(const std::vector<Key>& keys, const Settings& resolved, const std
   }
   const auto declared = std::ranges::find(keys, owner, &Key::name);
   const Key key = declared == keys.end() ? Key() : *declared;
-  return {name, owner, *start, key.low, key.high};
+  return {name, *start, key.low, key.high};
 }
 
 }  // namespace muster

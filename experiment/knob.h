@@ -12,7 +12,6 @@ namespace muster {
 /// A key that is tuned, or a number inside one, such as `faults.0.back`.
 struct Knob {
   std::string name;
-  std::string owner;  ///< The key that holds it.
   Value start;
   double low = 0;
   double high = 0;

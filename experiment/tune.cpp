@@ -41,7 +41,6 @@ class Tuner {
       }
       const Knob& knob =
           knobs_.emplace_back(find_knob(registry.keys(first_.domain.name), first_.settings, name));
-      base_.suggest(knob.owner, first_.settings.at(knob.owner));
       start_.push_back(knob.start.number());
     }
     best_ = start_;

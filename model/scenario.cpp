@@ -7,6 +7,7 @@
 #include "model/error.h"
 #include "model/files.h"
 #include "model/names.h"
+#include "model/scenario_file.h"
 
 namespace muster {
 namespace {
@@ -69,6 +70,28 @@ void conform_keys(const std::vector<Key>& keys, Settings& settings) {
     }
     if (settings.has(key.name)) {
       conform_key(key, settings);
+    }
+  }
+}
+
+/// Applies a key such as `list.3`, whose list the scenario leaves to its default.
+void edit_default_lists(const Registry& registry, const std::vector<Key>& keys,
+                        Settings& settings) {
+  for (const Key& key : keys) {
+    if (key.kind != Kind::kNumbers) {
+      continue;
+    }
+    const Settings items = settings.take(key.name);
+    if (items.entries().empty()) {
+      continue;
+    }
+    const Settings unedited = Scenario(registry, settings).settings;
+    if (!unedited.has(key.name)) {
+      settings.reject(key.name, "has no default whose items could change; give the whole list");
+    }
+    settings.set(key.name, unedited.at(key.name));
+    for (const auto& [index, item] : items.entries()) {
+      override_key(settings, key.name + "." + index, item.value);
     }
   }
 }
@@ -200,6 +223,7 @@ Scenario::Scenario(const Registry& registry, Settings written)
   settings.take("sweep");
   settings.take("reproduce");
   const std::vector<Key> keys = registry.keys(domain.name);
+  edit_default_lists(registry, keys, settings);
   conform_keys(keys, settings);
   settings.suggest("policy", domain.default_policy);
   settings.suggest("agents", domain.default_agents);

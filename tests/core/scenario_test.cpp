@@ -57,6 +57,15 @@ TEST(Scenario, ForgivesLetterCaseAndNumberType) {
                 .settings.to_toml());
 }
 
+TEST(Scenario, OverridesReachIntoTheDefaultOfAList) {
+  const Scenario scenario =
+      scenario_of("fire", {"fire.ceiling.3=0.9", "fire.growth.0=0.5", "fire.law=stubborn"});
+  EXPECT_THAT(scenario.settings.numbers("fire.ceiling"), testing::ElementsAre(.85, .75, .7, .9));
+  EXPECT_THAT(scenario.settings.numbers("fire.growth"), testing::ElementsAre(.5, .35, .6, 0));
+  EXPECT_THAT(refusal_of("fire", {"fire.ceiling.4=0.9"}), HasSubstr("has no item \"4\""));
+  EXPECT_THAT(refusal_of("fire", {"fire.ceiling.3=7"}), HasSubstr("fire.ceiling"));
+}
+
 TEST(Scenario, OverridesReachIntoLists) {
   const Scenario scenario = scenario_of("toy", {"faults=[{kill=1, at=2}]", "faults.0.back=9"});
   EXPECT_TRUE(scenario.faults.dead(1, 8));
