@@ -9,8 +9,8 @@
 namespace muster::python {
 
 /// `parallel_for` for work that comes thousands of times a second: the threads stay, and each gets
-/// the same indices as last time, which are still in its cache. Unlike OpenMP's, they survive the
-/// fork with which RL libraries start their workers.
+/// the same indices as last time, which are still in its cache. Unlike OpenMP and oneTBB, it
+/// survives the fork with which RL libraries start their workers.
 class Crew {
  public:
   explicit Crew(std::size_t threads) : threads_(threads) {}
