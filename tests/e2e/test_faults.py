@@ -1,26 +1,21 @@
 """Real processes, killed and stopped with real signals."""
 
+import contextlib
 import csv
 import os
 import random
 import sys
+import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
+from gate import Gate
 from processes import eventually, is_gone
 
-# Tick 1 kills an agent for good, as planned, which tells the test that the run is under way.
-CUE = "faults=[{kill=3, at=1}]"
 HERD = ("toy.toml", "policy=herd", "toy.ragged=false")
-
-
-def start_and_freeze(program, *words):
-    """A run that is past its first tick and cannot end, because ant_0 is stopped."""
-    run = program.start("run", *words, "--json", "--pace", 100)
-    run.expect("killing ant_3")
-    frozen = run.worker("ant_0")
-    frozen.suspend()
-    return run, frozen
+# With a gate, the run waits before tick 2.
+PAUSE = "faults=[{kill=0, at=1, back=2}]"
 
 
 @pytest.mark.parametrize("at", [0, 10, 19])
@@ -50,12 +45,16 @@ def test_a_fault_after_the_last_tick_gets_a_warning(toy_muster, fault):
 
 
 def test_a_planned_kill_is_a_real_one(muster):
-    words = ("fire", "trials=4", 'faults=[{kill="coordinator", at=5, back=15}]')
-    run = muster.start("run", *words, "--pace", 15, "--json")
-    first = run.worker("coordinator")
+    kills = '{kill=0, at=3, back=4}, {kill="coordinator", at=5, back=15}, {kill=0, at=15, back=16}'
+    words = ("fire", "trials=4", f"faults=[{kills}]")
+    gate = Gate(muster, starts=(1, 2))
+    run = muster.start("run", *words, gate.team, "--json")
+    with gate.holding():
+        first = run.worker("coordinator")
     run.expect("restarting coordinator at tick 15")
-    assert is_gone(first)
-    assert run.worker("coordinator").pid != first.pid
+    with gate.holding():
+        assert is_gone(first)
+        assert run.worker("coordinator").pid != first.pid
     assert run.finish()["digest"] == muster.in_process_digest(*words)
 
 
@@ -65,14 +64,13 @@ def test_a_planned_kill_is_a_real_one(muster):
     ids=" ".join,
 )
 def test_an_unplanned_kill_changes_nothing(toy_muster, tmp_path, victim):
-    words = (*HERD, CUE, "toy.ticks=100")
-    run, frozen = start_and_freeze(toy_muster, *words, "--out", "out")
-    run.find(*victim).kill()
-    news = run.expect("starting it again").split("] ", 1)[1]
-    if not is_gone(frozen):
-        frozen.resume()
+    gate = Gate(toy_muster)
+    run = toy_muster.start("run", *HERD, PAUSE, gate.team, "--json", "--out", "out")
+    with gate.holding():
+        run.find(*victim).kill()
+        news = run.expect("starting it again").split("] ", 1)[1]
     summary = run.finish()
-    assert summary["digest"] == toy_muster.in_process_digest(*words)
+    assert summary["digest"] == toy_muster.in_process_digest(*HERD, PAUSE)
     assert summary["retries"] == 1
     kept = (tmp_path / "out/faults.log").read_text()
     assert f"Z {news}" in kept and "as planned" not in kept
@@ -87,22 +85,32 @@ def test_the_coordinator_crashes_once(toy_muster, tmp_path, tick):
 
 
 def test_a_stopped_process_is_named_and_waited_for(toy_muster):
-    words = (*HERD, CUE, "toy.ticks=100", "rejoin_s=0")
-    run, frozen = start_and_freeze(toy_muster, *words)
-    assert f"ant_0 (process {frozen.pid} on" in run.expect("is stopped")
+    words = (*HERD, PAUSE, "rejoin_s=0")
+    gate = Gate(toy_muster)
+    run = toy_muster.start("run", *words, gate.team, "--json")
+    with gate.holding():
+        frozen = run.worker("ant_1")
+        frozen.suspend()
+    assert f"ant_1 (process {frozen.pid} on" in run.expect("is stopped")
     frozen.resume()
     summary = run.finish()
     assert (summary["digest"], summary["retries"]) == (toy_muster.in_process_digest(*words), 0)
 
 
 def test_continue_goes_on_without_an_agent_and_the_run_replays(toy_muster, tmp_path):
-    words = (*HERD, CUE, "toy.ticks=200", "on_fault=continue", "deadline_ms=300")
-    run, frozen = start_and_freeze(toy_muster, *words, "--out", "out", "--record", 2)
+    pauses = "faults=[{kill=0, at=1, back=2}, {kill=0, at=9, back=10}]"
+    words = (*HERD, pauses, "on_fault=continue", "deadline_ms=300", "--out", "out", "--record", 2)
+    gate = Gate(toy_muster, starts=(1, 2))
+    run = toy_muster.start("run", *words, gate.team, "--json")
+    with gate.holding():
+        frozen = run.worker("ant_1")
+        frozen.suspend()
     run.expect("missed the deadline")
-    frozen.resume()
-    run.expect("ant_0 is back")
-    run.worker("coordinator").kill()
-    run.expect("going on without it")
+    with gate.holding():
+        frozen.resume()
+        run.expect("ant_1 is back")
+        run.worker("coordinator").kill()
+        run.expect("going on without it until it is back")
     assert run.finish(code=3)["degraded"] == 6
     with (tmp_path / "out/trials.csv").open() as rows:
         assert {row["status"] for row in csv.DictReader(rows)} == {"degraded"}
@@ -131,33 +139,44 @@ def test_rubbish_from_an_agent_is_named(toy_muster, tmp_path, size, message):
     assert "ant_0" in error and message in error
 
 
+def kill_at_random(run, table, kills, chooser):
+    """Kills up to that many before the run ends. Returns how many, and every process seen."""
+
+    def rows():
+        return table.read_text().count("\n") if table.exists() else 0
+
+    def ended():
+        return run.process.poll() is not None
+
+    killed, seen = 0, set()
+    while killed < kills and not ended():
+        # A finished batch between kills keeps them from being three in a row.
+        before = rows()
+        eventually(lambda before=before: rows() > before + 1 or ended())
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if processes := [process for process in run.descendants() if not is_gone(process)]:
+                seen.update(processes)
+                chooser.choice(processes).kill()
+                killed += 1
+    return killed, seen
+
+
 @pytest.mark.timeout(0)
 def test_soak(toy_muster, tmp_path):
     """Kills processes at random. `./dev soak` raises MUSTER_KILLS to 1,000."""
     kills = int(os.environ.get("MUSTER_KILLS", 20))
     chooser = random.Random(1)
     words = (*HERD, f"trials={12 * kills}")
-    run = toy_muster.start("run", *words, "--json", "--lanes", 2, "--out", "out", "--pace", 2000)
-    table = tmp_path / "out/trials.csv"
-    seen = set()
-
-    def rows():
-        assert run.process.poll() is None, run.finish()
-        return table.read_text().count("\n") if table.exists() else 0
-
-    run.read_log_in_background()
-    while kills > 0:
-        # A finished batch between kills keeps them from being three in a row.
-        before = rows()
-        eventually(lambda before=before: rows() > before + 1)
-        processes = [process for process in run.descendants() if not is_gone(process)]
-        seen.update(processes)
-        try:
-            chooser.choice(processes).kill()
-            kills -= 1
-        except psutil.NoSuchProcess:
-            pass
-    summary = run.finish()
-    assert summary["digest"] == toy_muster.in_process_digest(*words)
-    assert summary["retries"] > 0
-    assert all(map(is_gone, seen))
+    expected = toy_muster.in_process_digest(*words)
+    retries = 0
+    while kills > 0:  # A run that outpaces the kills is followed by another.
+        out = Path(tempfile.mkdtemp(dir=tmp_path))
+        run = toy_muster.start("run", *words, "--json", "--lanes", 2, "--out", out, "--pace", 2000)
+        run.read_log_in_background()
+        killed, seen = kill_at_random(run, out / "trials.csv", kills, chooser)
+        summary = run.finish()
+        assert summary["digest"] == expected
+        assert all(map(is_gone, seen))
+        kills -= killed
+        retries += summary["retries"]
+    assert retries > 0

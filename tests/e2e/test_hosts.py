@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from gate import Gate
 from processes import eventually, is_gone
 
 ADDRESSES = {"hub": "10.77.0.1", "a": "10.77.0.2", "b": "10.77.0.3"}
@@ -70,8 +71,10 @@ class Network:
         return set(subprocess.check_output(["ip", "netns", "pids", self.name(host)]).split())
 
     @contextlib.contextmanager
-    def cut_off(self, host):
-        self.run(host, "nft", "-f", "-", input=CUT)
+    def cut_off(self, host, at):
+        """From the moment that the run reaches the gate `at`."""
+        with at.holding():
+            self.run(host, "nft", "-f", "-", input=CUT)
         try:
             yield
         finally:
@@ -102,19 +105,19 @@ def run_on_hosts(muster, network):
 
 
 def test_a_host_is_cut_off_and_let_back_in(muster, network, run_on_hosts):
-    run = run_on_hosts(*SCENARIO, "--pace", 20)
-    run.expect("restarting")
-    assert all(len(network.pids(host)) >= 5 for host in "ab")
-    with network.cut_off("b"):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team)
+    with network.cut_off("b", at=gate):
+        assert all(len(network.pids(host)) >= 5 for host in "ab")
         run.expect("its host b fell silent")
     assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
 
 
 def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run_on_hosts):
-    words = (*SCENARIO, "rejoin_s=2", "--out", "out", "--lanes", 2)
-    run = run_on_hosts(*words, "--pace", 20)
-    run.expect("restarting")
-    with network.cut_off("a"):
+    gate = Gate(muster)
+    words = (*SCENARIO, gate.team, "rejoin_s=2", "--out", "out", "--lanes", 2)
+    run = run_on_hosts(*words)
+    with network.cut_off("a", at=gate):
         run.finish(code=1)
     assert "gave up on" in run.log and "its host a fell silent" in run.log
     assert run_on_hosts(*words, "--resume").finish()["digest"] == muster.in_process_digest(
@@ -122,13 +125,15 @@ def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run
     )
 
 
-def test_a_run_that_goes_on_names_the_lost_host(network, run_on_hosts):
-    run = run_on_hosts(*SCENARIO, "on_fault=continue", "trials=100", "--lanes", 1, "--pace", 20)
-    run.expect("restarting")
-    with network.cut_off("b"):
+def test_a_run_that_goes_on_names_the_lost_host(muster, network, run_on_hosts):
+    gate = Gate(muster)
+    endless = ("trials=100000", "--lanes", 1, "--pace", 20)
+    run = run_on_hosts(*SCENARIO, gate.team, "on_fault=continue", *endless)
+    with network.cut_off("b", at=gate):
         run.expect("the host b fell silent; going on")
+        if "(its host b fell silent" not in run.log:
+            run.expect("(its host b fell silent")
     run.expect("the host b is back")
-    assert "(its host b fell silent" in run.log
     run.process.terminate()
 
 
@@ -158,9 +163,10 @@ def test_versions_are_checked_first(tmp_path, run_on_hosts):
     assert 'runs "muster 0.0.1"' in run.log
 
 
-def test_nothing_remote_outlives_a_killed_launcher(run_on_hosts):
-    run = run_on_hosts(*SCENARIO, "--pace", 5)
-    run.expect("killing")
-    processes = run.descendants()
-    run.process.kill()
-    assert eventually(lambda: all(map(is_gone, processes)))
+def test_nothing_remote_outlives_a_killed_launcher(muster, run_on_hosts):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team)
+    with gate.holding():
+        processes = run.descendants()
+        run.process.kill()
+        assert eventually(lambda: all(map(is_gone, processes)))

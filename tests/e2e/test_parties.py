@@ -5,6 +5,7 @@ import socket
 import stat
 
 import pytest
+from gate import Gate
 from slurm_node import free_ports
 
 HERD = ("toy.toml", "policy=herd")
@@ -36,6 +37,7 @@ def test_they_start_in_any_order(toy_muster, endpoint, order):
 def test_the_world_says_whom_it_waits_for(toy_muster):
     world = toy_muster.start("world", *HERD, "--bind", "ipc://world.socket")
     agents = toy_muster.start("agent", "--connect", "ipc://world.socket", "--count", 3)
+    agents.worker("ant_2")
     while "ant_3" not in (line := world.expect("waiting")):
         pass
     assert "ant_3 (no `muster agent` has joined" in line
@@ -112,16 +114,16 @@ def test_a_standby_takes_over(toy_muster, endpoint):
 
 
 def test_hosts_outlast_a_killed_world_which_then_resumes(toy_muster, endpoint):
-    words = (*HERD, "faults=[{kill=3, at=1}]")
-    command = ("world", *words, "--bind", endpoint, "--lanes", 2, "--out", "out", "--json")
-    world = toy_muster.start(*command, "--pace", 30)
+    words = (*HERD, "faults=[{kill=0, at=1, back=2}]")
+    gate = Gate(toy_muster, starts=(2,))  # In the second batch.
+    command = ("world", *words, gate.team, "--bind", endpoint, "--lanes", 2, "--out", "out")
+    world = toy_muster.start(*command)
     agents = toy_muster.start("agent", "--connect", endpoint, "--count", 4)
     toy_muster.start("coordinator", "--connect", endpoint)
-    world.expect("restarting ant_3")
-    world.close()
-    assert toy_muster.start(*command, "--resume").finish()[
-        "digest"
-    ] == toy_muster.in_process_digest(*words)
+    with gate.holding():
+        world.close()
+    summary = toy_muster.json(*command, "--resume")
+    assert summary["digest"] == toy_muster.in_process_digest(*words)
     agents.finish()
 
 
@@ -140,6 +142,8 @@ def test_a_launched_run_over_tcp_shows_no_key(toy_muster):
     run = toy_muster.start(
         "run", *HERD, "toy.ticks=100000", "--bind", "tcp://127.0.0.1:*", "--pace", 100
     )
+    run.worker("coordinator")
+    run.worker("ant_3")
     secret = run.worker("ant_0").environ()["MUSTER_SECRET_KEY"]
     assert len(secret) == 40
     assert not any(secret in " ".join(process.cmdline()) for process in run.descendants())
