@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <bit>
+#include <deque>
 #include <limits>
+#include <memory_resource>
 
 #include "agent/rover/network.h"
 #include "agent/rover/policies.h"
@@ -26,10 +29,14 @@ struct Options : Body {
   float mutation;
 };
 
+/// Holds the networks that no rover drives with. The rest of a large team's minds, which every step
+/// reads, then lie close together in memory.
+using Store = std::pmr::synchronized_pool_resource;
+
 /// One rover's networks in one trial.
 class Population {
  public:
-  Population(std::size_t size, RandomKey key) : key_(key), networks_(size + 1), child_(size) {
+  Population(std::size_t size, RandomKey key, Store& store) : key_(key), networks_(size, &store) {
     std::vector<float> uniforms;
     draw_uniforms(key, purpose("weights"), 0, size * kWeights, uniforms);
     for (std::uint32_t place = 0; place < size; ++place) {
@@ -42,22 +49,21 @@ class Population {
 
   const Network& best() const { return networks_[best_member().place]; }
 
-  /// Makes the child that is tried next.
-  const Network& breed(const Options& options, std::uint32_t tick, std::vector<float>& uniforms) {
+  void breed(const Options& options, std::uint32_t tick, Network& child) const {
+    thread_local std::vector<float> uniforms;
     draw_uniforms(key_, purpose("mutation"), tick, kWeights + 2, uniforms);
     const auto any = static_cast<std::size_t>(double{uniforms[kWeights]} * members_.size());
     const Member& parent = uniforms[kWeights + 1] < options.epsilon ? members_[any] : best_member();
-    mutate(networks_[parent.place], uniforms, options.mutation, networks_[child_]);
-    return networks_[child_];
+    mutate(networks_[parent.place], uniforms, options.mutation, child);
   }
 
   /// The child goes in, and the worst goes out: of equals, the oldest.
-  void select(float child_fitness) {
-    const Member child{child_, child_fitness};
+  void select(const Network& network, float fitness) {
+    const Member child{members_.front().place, fitness};
     if (child.fitness < members_.front().fitness) {
       return;
     }
-    child_ = members_.front().place;
+    networks_[child.place] = network;
     std::size_t rank = 0;
     for (; rank + 1 < members_.size() && members_[rank + 1].fitness <= child.fitness; ++rank) {
       members_[rank] = members_[rank + 1];
@@ -102,17 +108,17 @@ class Population {
   }
 
   RandomKey key_;
-  std::vector<Network> networks_;
-  std::vector<Member> members_;  ///< Worst first, and then oldest first.
-  std::uint32_t child_;
+  std::pmr::deque<Network> networks_;  ///< The store would round a vector up much further.
+  std::vector<Member> members_;        ///< Worst first, and then oldest first.
 };
 
 class Evolve : public Policy {
  public:
-  Evolve(const Options& options, const Seat& seat) : options_(options) {
+  Evolve(const Options& options, std::shared_ptr<Store> store, const Seat& seat)
+      : options_(options), store_(std::move(store)) {
     lanes_.reserve(seat.keys.size());
     for (const RandomKey key : seat.keys) {
-      lanes_.push_back({.population = Population(options.population, key)});
+      lanes_.push_back({.population = Population(options.population, key, *store_)});
       if (!seat.memory.empty()) {
         lanes_.back().population.load(seat.memory, options.yardstick);
       }
@@ -127,7 +133,7 @@ class Evolve : public Policy {
       if (percepts.tick >= lane.end) {
         start_try(lane, percepts.tick);
       }
-      drivers_[row] = lane.driver;
+      drivers_[row] = &lane.driver;
     }
     run(drivers_, percepts.observations.items, {options_.sensor_scale(), 2 * options_.speed},
         replies.actions);
@@ -139,70 +145,71 @@ class Evolve : public Policy {
 
  private:
   struct Lane {
-    const Network* driver = nullptr;
-    std::uint32_t end = 0;  ///< The tick when the driver's try ends.
+    std::uint32_t end = 0;  ///< The tick when the driver's try ends; 0 before the first.
     float fitness = 0;
+    Network driver;
     Population population;
   };
 
   void start_try(Lane& lane, std::uint32_t tick) {
     if (options_.frozen) {
-      lane.driver = &lane.population.best();
+      lane.driver = lane.population.best();
       lane.end = std::numeric_limits<std::uint32_t>::max();
       return;
     }
-    if (lane.driver != nullptr) {
-      lane.population.select(lane.fitness);
+    if (lane.end > 0) {
+      lane.population.select(lane.driver, lane.fitness);
     }
-    lane.driver = &lane.population.breed(options_, tick, uniforms_);
+    lane.population.breed(options_, tick, lane.driver);
     lane.end = (tick / options_.period + 1) * options_.period;
     lane.fitness = 0;
   }
 
   Options options_;
+  std::shared_ptr<Store> store_;
   std::vector<Lane> lanes_;
   std::vector<const Network*> drivers_;
-  std::vector<float> uniforms_;
 };
 
 }  // namespace
 
 PolicySpec evolve_policy() {
-  return {.domain = "rover",
-          .name = "evolve",
-          .help = "The paper's learner: each rover evolves a population of small neural networks",
-          .keys = {{.name = "rover.evolve.population",
-                    .kind = Kind::kInteger,
-                    .preset = 10,
-                    .help = "Networks that each rover keeps",
-                    .low = 1,
-                    .high = 1000,
-                    .shared = true},
-                   {.name = "rover.evolve.epsilon",
-                    .preset = 0.1,
-                    .help = "Chance that a random network is mutated and not the best",
-                    .low = 0,
-                    .high = 1,
-                    .shared = true},
-                   {.name = "rover.evolve.mutation",
-                    .preset = 0.3,
-                    .help = "Scale of the Cauchy noise that is added to each weight",
-                    .low = 0,
-                    .high = 1000,
-                    .shared = true}},
-          .build = [](const Settings& settings) -> PolicyFactory {
-            return [options = Options(settings)](const Seat& seat) {
-              return std::make_unique<Evolve>(options, seat);
-            };
+  return {
+      .domain = "rover",
+      .name = "evolve",
+      .help = "The paper's learner: each rover evolves a population of small neural networks",
+      .keys = {{.name = "rover.evolve.population",
+                .kind = Kind::kInteger,
+                .preset = 10,
+                .help = "Networks that each rover keeps",
+                .low = 1,
+                .high = 1000,
+                .shared = true},
+               {.name = "rover.evolve.epsilon",
+                .preset = 0.1,
+                .help = "Chance that a random network is mutated and not the best",
+                .low = 0,
+                .high = 1,
+                .shared = true},
+               {.name = "rover.evolve.mutation",
+                .preset = 0.3,
+                .help = "Scale of the Cauchy noise that is added to each weight",
+                .low = 0,
+                .high = 1000,
+                .shared = true}},
+      .build = [](const Settings& settings) -> PolicyFactory {
+        return [options = Options(settings), store = std::make_shared<Store>()](const Seat& seat) {
+          return std::make_unique<Evolve>(options, store, seat);
+        };
+      },
+      .fingerprint =
+          [](const Settings& settings) {
+            return std::to_string(Options(settings).population) + " sigmoid networks of 8-10-2";
           },
-          .fingerprint =
-              [](const Settings& settings) {
-                return std::to_string(Options(settings).population) + " sigmoid networks of 8-10-2";
-              },
-          .mind_bytes =
-              [](const Settings& settings) {
-                return (settings.count("rover.evolve.population") + 4) * sizeof(Network);
-              }};
+      .mind_bytes =
+          [](const Settings& settings) {
+            return (settings.count("rover.evolve.population") + 4) * std::bit_ceil(sizeof(Network));
+          }};
 }
 
 }  // namespace muster::rover
