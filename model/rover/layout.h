@@ -44,6 +44,8 @@ struct Rover {
   float y = 0;
   float heading_x = 1;  ///< The heading is a unit vector.
   float heading_y = 0;
+
+  bool operator==(const Rover&) const = default;
 };
 
 /// A point of interest.

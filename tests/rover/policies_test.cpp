@@ -73,6 +73,17 @@ TEST(Assign, SendsWholeCrewsWhenRoversAreScarce) {
               0.2, 1e-6);
 }
 
+TEST(Assign, PlansWithoutRoversThatIgnoreOrdersUntilTheyObeyAgain) {
+  const Words words{"policy=assign", "trials=4", "agents=6", "rover.churn=0", "rover.steps=200"};
+  const std::string dead = "faults=[{kill=0, at=0}, {kill=1, at=2}, {kill=2, at=4}]";
+  EXPECT_NEAR(score_of(words + Words{"rover.pois=3", dead}), 1, 1e-6);
+  EXPECT_NEAR(score_of(words + Words{"rover.pois=1", "rover.coupling=3", dead}), 1, 1e-6);
+  EXPECT_NEAR(score_of(words + Words{"rover.pois=3", "team=[{agents=3, policy='evolve'}]"}), 1,
+              1e-6);
+  EXPECT_NEAR(score_of(words + Words{"faults=[{kill=0, at=0, back=50}]"}), 1, 1e-6);
+  EXPECT_NEAR(score_of(words + Words{"agents=1", "faults=[{kill=0, at=0, back=50}]"}), 1, 1e-6);
+}
+
 TEST(Assign, WithoutItsCoordinatorTheTeamIsReactive) {
   const Words words{"trials=2", "rover.steps=100"};
   EXPECT_EQ(score_of(words + Words{"policy=assign", "faults=[{kill='coordinator', at=0}]"}),
