@@ -174,6 +174,14 @@ TEST(RoverWorld, TheLimitsOfTheKeysGiveFiniteResults) {
   }
 }
 
+TEST(RoverWorld, ItsMemoryEstimateCountsWhoHearsWhomDuringACut) {
+  const auto bytes = [](const std::string& fault) {
+    return scenario_with({"agents=1000", "faults=[" + fault + "]"}).rules.lane_bytes;
+  };
+  EXPECT_GT(bytes("{cut=[[0]], at=9}"), 4'000'000);
+  EXPECT_LT(bytes("{kill=0, at=9}"), 1'000'000);
+}
+
 TEST(RoverWorld, ContradictionsAreRefusedByName) {
   for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
            {{"agents=2", "rover.coupling=3"}, "rover.coupling"},

@@ -84,7 +84,7 @@ std::vector<Key> domain_keys() {
        .shared = true},
       {.name = "rover.churn",
        .preset = 0.025,
-       .help = "Chance that a POI is replaced at the end of a period",
+       .help = "Chance that a POI is replaced at the end of a period; an episode replaces all",
        .low = 0,
        .high = 1},
       {.name = "rover.min_value",

@@ -117,7 +117,11 @@ class RoverWorld : public World {
 /// Roughly the most pairs of rovers that the radio lists for the rewards of one step.
 std::size_t audible_pairs(const Settings& settings, const Config& config) {
   const std::string& model = settings.text("radio.model");
-  const bool perfect = model == "all" && settings.number("radio.loss") == 0;
+  const bool cut = settings.has("faults") &&
+                   std::ranges::any_of(settings.at("faults").list(), [](const Value& fault) {
+                     return fault.find("cut") != nullptr;
+                   });
+  const bool perfect = model == "all" && settings.number("radio.loss") == 0 && !cut;
   if (perfect || model == "none" || config.reward == Reward::kPrivate ||
       config.reward == Reward::kRandom) {
     return 0;
