@@ -193,9 +193,9 @@ Value analyze(const Scenario& scenario, std::size_t samples, std::size_t threads
     const std::size_t end = std::min(samples, (chunk + 1) * kChunk);
     for (std::size_t number = chunk * kChunk; number < end; ++number) {
       drawn[number] = sampler.draw(number);
-    }
-    if (progress) {
-      progress(done += end - chunk * kChunk);
+      if (progress) {
+        progress(++done);
+      }
     }
   });
   return summarize(scenario.settings, drawn);

@@ -8,7 +8,7 @@
 
 namespace muster::rover {
 
-/// As many samples as take a few seconds at most.
+/// As many samples as take a few seconds, but at least 100.
 std::size_t usual_samples(const Scenario& scenario);
 
 /// Estimates the factoredness (equation 1) and the rover-sensitivity (equation 2) of the scenario's

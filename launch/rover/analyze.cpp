@@ -6,6 +6,7 @@
 
 #include "experiment/rover/analysis.h"
 #include "launch/runner.h"
+#include "model/idle_keys.h"
 #include "results/progress.h"
 #include "results/text.h"
 
@@ -54,6 +55,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   if (scenario.domain.name != "rover") {
     scenario.settings.reject("domain", "`muster analyze` is for the rewards of the rover domain");
   }
+  warn_of_idle_keys(registry, scenario);
   const std::size_t samples =
       arguments.count("--samples", usual_samples(scenario), 100, 10'000'000);
   const std::size_t threads = threads_from(arguments, 0);

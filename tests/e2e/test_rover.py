@@ -57,6 +57,12 @@ def test_analyze_explains_infinity(muster):
     assert "mean is infinite" in text
 
 
+def test_analyze_warns_of_a_range_that_the_radio_ignores(muster):
+    assert (
+        "radio.model=radius" in muster("analyze", "rover", "radio.range=4", "--samples", 100).stderr
+    )
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [(("fire",), "rover domain"), (("rover", "--samples", 0), "--samples")],
