@@ -89,6 +89,14 @@ def test_play_pause_step_speed_and_scrub(replay, tmp_path):
     assert saved(page, page.locator("#save")).read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_rover_page_keeps_to_the_scenarios_rules(replay):
+    words = ("rover.coupling=2", "rover.speed=0.5", "rover.gradient.exploration=1000")
+    page = replay("rover", "policy=gradient", "agents=3", "rover.steps=2", *words)
+    expect(page.locator("#key")).to_contain_text("with 2 rovers in its halo")
+    page.select_option("#agent", "0")
+    expect(fact(page, "Action")).to_have_text(re.compile(r"^-?0\.5 forward, -?0\.5 left$"))
+
+
 def test_a_rover_shows_its_sensors_and_whom_it_hears(replay):
     page = replay(
         "rover",

@@ -76,9 +76,10 @@ function hearingFacts(film, frame, agent) {
   const senders = (fate) => links.filter((link) => link.fate === fate).map((link) => link.sender);
   const unheard = upTo(FATE_STYLES.length)
     .filter((fate) => fate !== FATE.delivered && senders(fate).length > 0)
-    .map((fate) =>
-      element("div", {}, `${senders(fate).length} ${FATE_STYLES[fate].label}`, fateSample(fate)),
-    );
+    .map((fate) => {
+      const text = `${formatNumber(senders(fate).length)} ${FATE_STYLES[fate].label}`;
+      return element("div", {}, text, fateSample(fate));
+    });
   const audible = senders(FATE.delivered);
   const everyone = audible.length > 1 && audible.length === film.agents - 1;
   return [

@@ -92,14 +92,19 @@ function drawSensors({ pen, frame, spots }, agent) {
 }
 
 makeDrawer = (film) => {
-  const { "rover.size": size, "rover.min_distance": reach } = film.data.settings;
+  const { "rover.size": size, "rover.speed": speed, "rover.coupling": crew } = film.data.settings;
+  const { "rover.min_distance": near, "rover.observation_radius": far } = film.data.settings;
+  const reach = Math.min(near, far || near);
+  /** @param {number} part */
+  const clamped = (part) => formatNumber(Math.min(Math.max(part, -speed), speed));
   const bounds = { left: 0, top: 0, width: size, height: size };
   return {
     ...plainDrawer(bounds),
     agentSize: 0.9,
     ticksPerSecond: 10,
     key:
-      "Arrows are rovers. Dots are POIs, sized by value; each counts in full from within its halo. " +
+      "Arrows are rovers. Dots are POIs, sized by value; each counts in full with " +
+      `${counted(crew, "rover")} in its halo. ` +
       "Wedges are a selected rover's sensors: orange for POIs, blue for rovers.",
     ground(scene) {
       const { pen, camera } = scene;
@@ -132,6 +137,6 @@ makeDrawer = (film) => {
         return [name, `POIs ${pois}, rovers ${rovers}`];
       }),
     actionText: (_frame, _agent, [forward, left]) =>
-      `${formatNumber(forward)} forward, ${formatNumber(left)} left`,
+      `${clamped(forward)} forward, ${clamped(left)} left`,
   };
 };
