@@ -3,6 +3,7 @@
 #include <deque>
 #include <limits>
 #include <memory_resource>
+#include <mutex>
 
 #include "agent/rover/network.h"
 #include "agent/rover/policies.h"
@@ -31,7 +32,20 @@ struct Options : Body {
 
 /// Holds the networks that no rover drives with. The rest of a large team's minds, which every step
 /// reads, then lie close together in memory.
-using Store = std::pmr::synchronized_pool_resource;
+/// The library's synchronized pool will not do: each thread that used it goes back to it on exit,
+/// when another may be destroying it.
+class Store : public std::pmr::unsynchronized_pool_resource {
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    const std::scoped_lock lock(mutex_);
+    return unsynchronized_pool_resource::do_allocate(bytes, alignment);
+  }
+  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+    const std::scoped_lock lock(mutex_);
+    unsynchronized_pool_resource::do_deallocate(block, bytes, alignment);
+  }
+
+  std::mutex mutex_;
+};
 
 /// One rover's networks in one trial.
 class Population {
