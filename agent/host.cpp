@@ -1,7 +1,8 @@
 #include "agent/host.h"
 
 #include <set>
-#include <stdexcept>
+
+#include "proto/convert_bus.h"
 
 namespace muster {
 
@@ -12,12 +13,7 @@ Host::Host(wire::Status identity, Processes processes)
 
 void Host::receive(const std::string& bytes) {
   wire::FromWorld frame;
-  if (!frame.ParseFromString(bytes)) {
-    throw std::runtime_error("the world sent bytes that are not a FromWorld message");
-  }
-  if (frame.has_refusal()) {
-    throw std::runtime_error("the world refused this host: " + frame.refusal());
-  }
+  read_from_world(bytes, "host", frame);
   const wire::Roster& roster = frame.roster();
   if (frame.has_roster() && !roster.unchanged() && !roster_.finished() &&
       (roster.world() != roster_.world() || roster.revision() > roster_.revision())) {

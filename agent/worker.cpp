@@ -14,12 +14,7 @@ Worker::Worker(const Registry& registry, std::uint64_t ticket, std::uint32_t pid
 }
 
 Worker::Next Worker::receive(const std::string& bytes) {
-  if (!request_.ParseFromString(bytes)) {
-    throw std::runtime_error("the world sent bytes that are not a FromWorld message");
-  }
-  if (request_.has_refusal()) {
-    throw std::runtime_error("the world refused this worker: " + request_.refusal());
-  }
+  read_from_world(bytes, "worker", request_);
   if (request_.has_stop()) {
     return Next::kExit;
   }

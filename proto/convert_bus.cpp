@@ -1,5 +1,7 @@
 #include "proto/convert_bus.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "model/error.h"
@@ -73,6 +75,15 @@ void from_wire(const wire::Answer& answer, Replies& replies) {
   replies.messages.clear();
   for (const std::string& message : answer.messages()) {
     replies.messages.push_row(message);
+  }
+}
+
+void read_from_world(const std::string& bytes, const char* who, wire::FromWorld& frame) {
+  if (!frame.ParseFromString(bytes)) {
+    throw std::runtime_error("the world sent bytes that are not a FromWorld message");
+  }
+  if (frame.has_refusal()) {
+    throw std::runtime_error(fmt::format("the world refused this {}: {}", who, frame.refusal()));
   }
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <exception>
 #include <string>
-#include <vector>
 
 #include "model/percepts.h"
 #include "proto/bus.pb.h"
@@ -17,6 +15,9 @@ void from_wire(const wire::Tick& tick, Percepts& percepts);
 
 void to_wire(const Replies& replies, wire::Answer& answer);
 void from_wire(const wire::Answer& answer, Replies& replies);
+
+/// Throws std::runtime_error if the bytes do not parse, or the world refuses `who`.
+void read_from_world(const std::string& bytes, const char* who, wire::FromWorld& frame);
 
 wire::Failure to_wire(const std::exception& error);
 /// Throws InputError or PolicyError, with `context` before the text.
