@@ -29,6 +29,18 @@ std::string error_after(const std::function<void(HandDrivenServer&, wire::ToWorl
   return "no error";
 }
 
+void flood(HandDrivenServer& world, const wire::ToWorld& frame) {
+  for (int repeat = 0; repeat < 3000; ++repeat) {
+    world.send("ant_1", frame);
+  }
+}
+
+void answer_all(HandDrivenServer& world) {
+  for (const char* name : {"ant_0", "ant_1", "ant_2", "ant_3"}) {
+    world.send(name, world.answer_of(name));
+  }
+}
+
 TEST(Guards, EachOffenceIsNamed) {
   EXPECT_EQ(error_after([](auto&, auto&) {}), "no error");
   EXPECT_THAT(error_after([](auto&, auto& frame) { frame.mutable_answer()->set_actions(0, NAN); }),
@@ -47,12 +59,7 @@ TEST(Guards, EachOffenceIsNamed) {
               HasSubstr("not a ToWorld"));
   EXPECT_THAT(error_after([](auto& world, auto&) { world.send({"ant_1", Role::kAny, "", true}); }),
               HasSubstr("64 MiB"));
-  EXPECT_THAT(error_after([](auto& world, auto& frame) {
-                for (int repeat = 0; repeat < 3000; ++repeat) {
-                  world.send("ant_1", frame);
-                }
-              }),
-              HasSubstr("flooded"));
+  EXPECT_THAT(error_after(flood), HasSubstr("flooded"));
 }
 
 TEST(Guards, StrangersAreRefusedAndTheRunGoesOn) {
@@ -72,9 +79,7 @@ TEST(Guards, StrangersAreRefusedAndTheRunGoesOn) {
   forged.set_ticket(123456);
   forged.mutable_answer()->set_actions(0, 1);
   world.send("ant_1", forged);
-  for (const char* name : {"ant_0", "ant_1", "ant_2", "ant_3"}) {
-    world.send(name, world.answer_of(name));
-  }
+  answer_all(world);
   EXPECT_THAT(world.records.at(0).actions, testing::Each(0));
 }
 
@@ -103,6 +108,7 @@ TEST(Guards, AStandbyWaitsForSilenceAndTheOldCoordinatorIsThenIgnored) {
   world.now = 3.5;
   world.send("standby", HandDrivenServer::status(7, true, 1));
   EXPECT_EQ(world.last["standby"].roster().seats_size(), 1);
+  EXPECT_TRUE(world.last["coordinator"].has_stop());
   world.greet("coordinator");
   ASSERT_EQ(world.last["coordinator"].sequence(), old_orders.answer().sequence());
   world.send("old coordinator", old_orders);
@@ -120,6 +126,37 @@ TEST(Guards, ALostHostEndsTheRunAfterRejoinS) {
   world.now = 11;
   EXPECT_THAT([&] { world.send({.peer = "clock"}); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("gave up on ant_0")));
+}
+
+TEST(Guards, ASilentHostWhoseWorkersAnswerIsNotGivenUp) {
+  const Scenario scenario = scenario_of("toy", {"rejoin_s=3", "toy.ragged=false"});
+  HandDrivenServer world(scenario);
+  world.greet_all();
+  for (int tick = 0; tick < 10; ++tick) {
+    world.now += 1;
+    answer_all(world);
+  }
+  EXPECT_EQ(world.records.size(), 10U);
+}
+
+TEST(Guards, AStopOfTheWorldDoesNotCountAgainstTheDeadline) {
+  const Scenario scenario = scenario_of("toy", {"on_fault=continue", "deadline_ms=400"});
+  HandDrivenServer world(scenario);
+  world.greet_all();
+  world.now = 1;
+  answer_all(world);
+  EXPECT_THAT(world.records.at(0).absences, testing::Each(Absence::kNone));
+  world.now = 1.5;
+  world.send({.peer = "clock"});
+  EXPECT_THAT(world.records.at(1).absences, testing::Each(Absence::kMissed));
+}
+
+TEST(Guards, RepeatsThatPiledUpWhileTheWorldWasStoppedAreNoFlood) {
+  EXPECT_EQ(error_after([](auto& world, auto& frame) {
+              world.now = 1;
+              flood(world, frame);
+            }),
+            "no error");
 }
 
 TEST(Guards, WhoeverJoinsDuringShutdownIsSentHome) {

@@ -11,6 +11,8 @@ namespace muster {
 namespace {
 
 constexpr Seconds kLongestNap = 0.25;
+/// A longer gap means that the world was stopped, or too busy to listen.
+constexpr Seconds kLongestGap = 3 * kLongestNap;
 constexpr Seconds kQuietWait = 2;
 constexpr int kPhasesPerTick = 3;
 
@@ -38,12 +40,13 @@ Server::Server(const Job& job, std::size_t lanes, Surroundings outside)
 }
 
 void Server::receive(const Envelope& envelope, Seconds now) {
-  now_ = now;
+  set_clock(now);
   switchboard_.receive(envelope, now);
 }
 
 Seconds Server::advance(Seconds now) {
-  now_ = now;
+  set_clock(now);
+  listening_since_ = listening_since_.value_or(now);
   const auto active = [&] { return phase_ != Phase::kDismissed && !finished(); };
   const auto due = [&] { return phase_ == Phase::kRollCall ? next_tick_ : now; };
   if (active() && anyone_awaited()) {
@@ -59,8 +62,10 @@ Seconds Server::advance(Seconds now) {
   Seconds wake = now + kLongestNap;
   if (active() && !anyone_awaited()) {
     wake = std::min(wake, due());
-  } else if (deadline_ && phase_start_ + *deadline_ > now) {
-    wake = std::min(wake, phase_start_ + *deadline_);
+  } else if (deadline_ && !listening_since_) {
+    wake = now;
+  } else if (deadline_ && *listening_since_ + *deadline_ > now) {
+    wake = std::min(wake, *listening_since_ + *deadline_);
   }
   return wake;
 }
@@ -70,9 +75,17 @@ void Server::dismiss(const std::string& error) {
   switchboard_.dismiss(error);
 }
 
+void Server::set_clock(Seconds now) {
+  if (now - std::exchange(now_, now) > kLongestGap) {
+    listening_since_.reset();
+    switchboard_.expect_backlog(now);
+  }
+}
+
 void Server::enter(Phase phase) {
   phase_ = phase;
   phase_start_ = now_;
+  listening_since_.reset();
   next_notice_ = now_ + kQuietWait;
   first_awaited_ = 0;
   for (Player& player : players_) {
@@ -127,7 +140,8 @@ void Server::call_roll() {
     if (dead == switchboard_.seating().vacant(kill.slot) || finished()) {
       continue;
     }
-    players_[kill.slot] = {};
+    Player& player = players_[kill.slot];
+    player = {.failures = player.failures, .failed_at = player.failed_at};
     if (dead) {
       switchboard_.vacate(kill.slot);
     } else {

@@ -46,6 +46,7 @@ class Server {
   };
 
   // The tick, in server.cpp.
+  void set_clock(Seconds now);
   void enter(Phase phase);
   bool awaits(std::size_t slot) const;
   bool anyone_awaited();
@@ -83,6 +84,9 @@ class Server {
   std::size_t first_awaited_ = 0;
   Seconds now_ = 0;
   Seconds phase_start_ = 0;
+  /// The deadline runs from the first look after the requests have gone out, so that the world's
+  /// own computing does not count against those who answer.
+  std::optional<Seconds> listening_since_;
   Seconds next_tick_ = 0;
   Seconds next_watch_ = 0;
   Seconds next_notice_ = 0;

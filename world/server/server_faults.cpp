@@ -67,7 +67,7 @@ void Server::stop_expecting(std::size_t slot) {
 }
 
 void Server::enforce_deadline() {
-  if (!deadline_ || now_ < phase_start_ + *deadline_) {
+  if (!deadline_ || now_ < listening_since_.value_or(now_) + *deadline_) {
     return;
   }
   for (std::size_t slot = first_awaited_; slot < players_.size(); ++slot) {
@@ -94,7 +94,9 @@ void Server::watch_the_wait() {
     if (!awaits(slot)) {
       continue;
     }
-    if (!deadline_ && switchboard_.seating().lost_for(slot, now_) > rejoin) {
+    // The workers of a stopped host go on answering, and then nobody is lost.
+    if (!deadline_ && now_ - phase_start_ > rejoin &&
+        switchboard_.seating().lost_for(slot, now_) > rejoin) {
       throw std::runtime_error(
           fmt::format("gave up on {} after rejoin_s = {}; a run with --out goes on with --resume",
                       switchboard_.whereabouts(slot, now_), rejoin));

@@ -11,6 +11,7 @@ namespace muster {
 namespace {
 
 constexpr Seconds kAssignmentPeriod = 0.25;
+constexpr Seconds kTimeForBacklog = 30;
 
 wire::FromWorld stop_frame() {
   wire::FromWorld frame;
@@ -95,7 +96,9 @@ void Switchboard::hear_worker(std::size_t slot, const Envelope& envelope, Second
       listener_.answered(slot, frame_.answer());
       break;
     case Line::Heard::kFlood:
-      offend(slot, "it flooded the world with frames that answer nothing");
+      if (now >= backlog_until_) {
+        offend(slot, "it flooded the world with frames that answer nothing");
+      }
       break;
     case Line::Heard::kRepeat:
       break;
@@ -127,7 +130,8 @@ void Switchboard::offend(std::size_t slot, const std::string& how) {
 
 void Switchboard::report(const std::vector<Seating::Loss>& losses) {
   for (const Seating::Loss& loss : losses) {
-    lines_[loss.slot] = {};
+    // A worker that a script started can outlive its host, and then nobody else would end it.
+    std::exchange(lines_[loss.slot], {}).tell(stop_frame(), outside_.send);
   }
   for (const Seating::Loss& loss : losses) {
     listener_.lost(loss.slot, loss.how);
@@ -141,6 +145,8 @@ void Switchboard::advance(Seconds now) {
   }
   seating_.publish();
 }
+
+void Switchboard::expect_backlog(Seconds now) { backlog_until_ = now + kTimeForBacklog; }
 
 void Switchboard::renew(std::size_t slot) {
   seating_.renew(slot);

@@ -30,6 +30,8 @@ class Switchboard {
   void receive(const Envelope& envelope, Seconds now);
   /// Moves the slots of lost hosts, and sends the rosters that are due.
   void advance(Seconds now);
+  /// The repeats that piled up while the world was not listening are no flood.
+  void expect_backlog(Seconds now);
 
   void ask(std::size_t slot, wire::FromWorld& request) { lines_[slot].ask(request, outside_.send); }
   bool idle(std::size_t slot) const { return lines_[slot].idle(); }
@@ -59,6 +61,7 @@ class Switchboard {
   wire::ToWorld frame_;
   wire::FromWorld welcome_;
   Seconds next_assignment_ = 0;
+  Seconds backlog_until_ = 0;
   bool dismissed_ = false;
 };
 
