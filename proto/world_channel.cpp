@@ -85,8 +85,9 @@ void WorldChannel::bind(const Endpoint& endpoint) {
   try {
     socket_.bind(endpoint.text());
   } catch (const zmq::error_t& error) {
+    const bool foreign = error.num() == ENODEV || error.num() == EADDRNOTAVAIL;
     const char* cause = error.num() == EADDRINUSE ? "another program is using that port"
-                        : error.num() == ENODEV   ? "that is not an address of this machine"
+                        : foreign                 ? "that is not an address of this machine"
                                                   : error.what();
     throw InputError(fmt::format("cannot listen at {}: {}", endpoint.text(), cause));
   }

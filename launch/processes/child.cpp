@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -45,6 +46,8 @@ Words environment_with(const std::map<std::string, std::string>& changes) {
     std::signal(number, SIG_DFL);
   }
   setpgid(0, 0);
+  // The terminal would stop a background group that prompts, or that writes under `stty tostop`.
+  ioctl(open("/dev/tty", O_RDONLY | O_CLOEXEC), TIOCNOTTY);
   prctl(PR_SET_PDEATHSIG, options.orphan_signal);
   if (getppid() == parent) {
     dup2(options.input >= 0 ? options.input : open("/dev/null", O_RDONLY | O_CLOEXEC),

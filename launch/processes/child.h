@@ -40,6 +40,7 @@ class Child {
   /// To its whole group.
   void signal(int number) const;
 
+  pid_t pid() const { return pid_; }
   bool ended() const { return status_.has_value(); }
   bool stopped() const { return stopped_; }
   /// Once it has ended. As in a shell, a signal counts as 128 and its number.

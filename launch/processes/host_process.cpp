@@ -10,6 +10,7 @@
 #include "model/log.h"
 #include "proto/client_channel.h"
 #include "proto/event_loop.h"
+#include "results/text.h"
 
 namespace muster {
 namespace {
@@ -73,17 +74,27 @@ class HostProcess {
       next_status_ = loop_.now() + kStatusPeriod;
     }
     for (std::string bytes; channel_.receive(bytes);) {
-      host_.receive(bytes);
-      heard_ = loop_.now();
-      next_notice_ = heard_ + kQuietWait;
+      hear(bytes);
     }
     if (host_.roster().finished() || loop_.interrupted() ||
-        (options_.launcher != nullptr && !options_.launcher->fill(false))) {
+        (options_.launcher != nullptr && !options_.launcher->fill(false)) || !bear_the_silence()) {
       return false;
     }
-    watch_the_silence();
     loop_.wait(more_to_start || host_.has_news() ? 0 : next_status_);
     return true;
+  }
+
+  void hear(const std::string& bytes) {
+    const std::uint64_t known_world = host_.roster().world();
+    host_.receive(bytes);
+    heard_ = loop_.now();
+    next_notice_ = heard_ + kQuietWait;
+    const wire::Roster& roster = host_.roster();
+    if (roster.world() != known_world && !roster.finished() && options_.launcher == nullptr) {
+      say(fmt::format("joined the world at {} {}", options_.endpoint.text(),
+                      roster.seats().empty() ? "as a standby"
+                                             : "with " + counted(roster.seats_size(), role())));
+    }
   }
 
   void start(const std::string& domain, const wire::Roster::Seat& seat) {
@@ -120,26 +131,32 @@ class HostProcess {
     }
   }
 
-  void watch_the_silence() {
+  /// False if it is time to leave. The launcher then starts this host again, if its run goes on.
+  bool bear_the_silence() {
     // A launcher on this machine restarts its world, and takes us along when it ends.
     if (options_.launcher != nullptr && options_.endpoint.is_local()) {
-      return;
+      return true;
     }
     const Seconds silence = loop_.now() - heard_;
     const bool met = host_.roster().world() != 0;
     if (silence > (met ? host_.roster().rejoin_s() + kQuietWait : kWaitForFirstContact)) {
-      throw std::runtime_error(fmt::format("no word from the world at {} for {:.0f} s",
-                                           options_.endpoint.text(), silence));
+      const std::string news = fmt::format("no word from the world at {} for {:.0f} s",
+                                           options_.endpoint.text(), silence);
+      if (!met || options_.launcher == nullptr) {
+        throw std::runtime_error(news);
+      }
+      say(news + "; leaving");
+      return false;
     }
     if (loop_.now() >= next_notice_) {
       const char* advice = !met && options_.launcher != nullptr
                                ? "; if that is out of reach from here, name another address with "
                                  "--advertise, or an open port with --bind"
                                : "";
-      log(fmt::format("{} on {}", role(), options_.name),
-          "waiting for the world at " + options_.endpoint.text() + advice);
+      say("waiting for the world at " + options_.endpoint.text() + advice);
       next_notice_ = loop_.now() + silence;
     }
+    return true;
   }
 
   void let_workers_exit() {
@@ -161,6 +178,8 @@ class HostProcess {
   }
 
   std::string role() const { return options_.coordinator ? "coordinator" : "agent"; }
+
+  void say(const std::string& text) const { log(role() + " on " + options_.name, text); }
 
   const Registry& registry_;
   const HostOptions& options_;

@@ -20,7 +20,8 @@ struct HostOptions {
   Link* launcher = nullptr;
 };
 
-/// Runs workers for a world until its run is over. Throws if that failed, or the world is lost.
+/// Runs workers for a world until its run is over. Throws if that failed, or the world is lost and
+/// no launcher would start this host again.
 void run_host(const Registry& registry, const HostOptions& options);
 
 }  // namespace muster

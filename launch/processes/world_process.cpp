@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "launch/processes/own_program.h"
+#include "model/log.h"
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 #include "proto/launch.pb.h"
@@ -100,7 +101,12 @@ WorldProcess::WorldProcess(EventLoop& loop, const Job& job, std::size_t lanes, s
   start();
 }
 
-WorldProcess::~WorldProcess() { loop_.forget(link_->descriptor()); }
+WorldProcess::~WorldProcess() {
+  loop_.forget(link_->descriptor());
+  if (!socket_file_.empty()) {
+    unlink(socket_file_.c_str());  // A world that we kill cannot.
+  }
+}
 
 void WorldProcess::start() {
   wire::Assignment assignment;
@@ -126,6 +132,9 @@ void WorldProcess::start() {
 }
 
 void WorldProcess::poll() {
+  if (child_->poll() && child_->stopped()) {
+    log("muster", fmt::format("waiting for the world (process {} is stopped)", child_->pid()));
+  }
   const bool open = link_->fill(false);
   while (const std::optional<std::string_view> message = link_->next()) {
     handle(*message);
@@ -161,6 +170,7 @@ void WorldProcess::handle(std::string_view bytes) {
   report.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
   if (report.has_listening()) {
     listening_ = report.listening();
+    socket_file_ = Endpoint(*listening_).path;
   } else if (report.has_trial()) {
     remaining_.remove(report.trial().trial());
     job_.sinks.trial(from_wire(report.trial()));

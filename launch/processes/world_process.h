@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -41,6 +40,7 @@ class WorldProcess {
   std::optional<Link> link_;
   std::optional<Child> child_;
   std::optional<std::string> listening_;
+  std::string socket_file_;
   bool done_ = false;
   std::size_t retries_ = 0;
   double done_before_ = 0;  ///< By earlier worlds.

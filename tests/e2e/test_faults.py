@@ -97,6 +97,22 @@ def test_a_stopped_process_is_named_and_waited_for(toy_muster):
     assert (summary["digest"], summary["retries"]) == (toy_muster.in_process_digest(*words), 0)
 
 
+def test_a_stopped_world_is_named_and_waited_for(toy_muster):
+    gate = Gate(toy_muster)
+    run = toy_muster.start("run", *HERD, PAUSE, gate.team, "--json")
+    with gate.holding():
+        world = run.find("world")
+        world.suspend()
+    run.expect(f"the world (process {world.pid} is stopped)")
+    world.resume()
+    assert run.finish()["digest"] == toy_muster.in_process_digest(*HERD, PAUSE)
+
+
+def test_a_planned_kill_does_not_hide_a_crash_that_repeats(toy_muster):
+    words = ("toy.toml", "toy.mischief=crash", "faults=[{kill=1, at=1, back=2}]")
+    assert "at tick 3, 3 times in a row" in toy_muster("run", *words, code=1).stderr
+
+
 def test_continue_goes_on_without_an_agent_and_the_run_replays(toy_muster, tmp_path):
     pauses = "faults=[{kill=0, at=1, back=2}, {kill=0, at=9, back=10}]"
     words = (*HERD, pauses, "on_fault=continue", "deadline_ms=300", "--out", "out", "--record", 2)

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import ROOT
 from gate import Gate
 from processes import eventually, is_gone
 
@@ -16,6 +17,7 @@ CUT = """table inet cut {
   chain out { type filter hook output priority 0; policy drop; }
 }"""
 SCENARIO = ("fire", "policy=claims", "agents=6", "trials=6", "faults=[{kill=0, at=1, back=3}]")
+ENDLESS = ("on_fault=continue", "trials=100000", "--lanes", 1, "--pace", 20)
 
 
 class Network:
@@ -127,14 +129,31 @@ def test_a_host_that_stays_lost_fails_the_run_which_resumes(muster, network, run
 
 def test_a_run_that_goes_on_names_the_lost_host(muster, network, run_on_hosts):
     gate = Gate(muster)
-    endless = ("trials=100000", "--lanes", 1, "--pace", 20)
-    run = run_on_hosts(*SCENARIO, gate.team, "on_fault=continue", *endless)
+    run = run_on_hosts(*SCENARIO, gate.team, *ENDLESS)
     with network.cut_off("b", at=gate):
         run.expect("the host b fell silent; going on")
         if "(its host b fell silent" not in run.log:
             run.expect("(its host b fell silent")
     run.expect("the host b is back")
     run.process.terminate()
+
+
+def test_hosts_that_gave_up_on_a_stopped_world_are_started_again(muster, run_on_hosts):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team, "rejoin_s=0", *ENDLESS)
+    with gate.holding():
+        world = run.find("world")
+        world.suspend()
+        run.expect("; leaving")
+        world.resume()
+    run.expect("was lost with its host")
+    run.process.terminate()
+
+
+def test_a_python_policy_runs_through_ssh(muster, tmp_path, run_on_hosts):
+    shutil.copy(ROOT / "examples/fire/greedy.py", tmp_path)
+    words = ("fire", "policy=greedy.py:Greedy", "agents=2", "fire.count=3", "trials=2")
+    assert run_on_hosts(*words).finish()["digest"] == muster.json("run", *words)["digest"]
 
 
 def test_an_address_out_of_reach_gets_advice(muster, network):

@@ -1,9 +1,11 @@
 """However a run ends, nothing of it stays behind."""
 
 import os
+import pty
 import resource
 import signal
 import stat
+import subprocess
 
 import pytest
 from processes import eventually, is_gone
@@ -47,6 +49,14 @@ def test_an_interrupt_leaves_nothing(toy_muster, scratch, number):
     assert "interrupted" in run.log
     assert all(map(is_gone, processes))
     assert not left_in(scratch)
+
+
+def test_an_interrupt_removes_a_socket_that_the_user_named(toy_muster, tmp_path):
+    run, _ = start_endless(toy_muster, "--bind", "ipc://named.socket")
+    assert (tmp_path / "named.socket").is_socket()
+    run.process.terminate()
+    run.finish(code=1)
+    assert not (tmp_path / "named.socket").exists()
 
 
 def test_no_process_outlives_a_killed_launcher(toy_muster, scratch):
@@ -111,6 +121,14 @@ def test_a_low_limit_on_open_files_is_named(muster):
 def test_a_command_that_cannot_start_is_named(toy_muster):
     error = toy_muster("run", "toy.toml", 'command=["no-such-program"]', code=1).stderr
     assert "cannot start no-such-program: No such file or directory" in error
+
+
+def test_a_terminal_that_stops_background_writers_stops_no_child(toy_muster, tmp_path):
+    keyboard, terminal = pty.openpty()
+    run = toy_muster.command("run", "toy.toml", "faults=[{kill=1, at=1}]")  # The world logs this.
+    login = ["setsid", "--wait", "--ctty", "sh", "-c", 'stty tostop && exec "$@"', "sh"]
+    with open(keyboard), open(terminal):
+        subprocess.run([*login, *run], stdin=terminal, stderr=terminal, cwd=tmp_path, check=True)
 
 
 def test_a_closed_pipe_leaves_nothing(toy_muster, scratch):

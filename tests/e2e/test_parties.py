@@ -107,6 +107,7 @@ def test_a_standby_takes_over(toy_muster, endpoint):
     first = toy_muster.start("coordinator", "--connect", endpoint, "--name", "first")
     world.expect("killing ant_3")
     standby = toy_muster.start("coordinator", "--connect", endpoint, "--name", "standby")
+    standby.expect("as a standby")
     first.process.kill()
     world.expect("coordinator was lost with its host first, and moves to standby")
     world.expect("coordinator is back")
