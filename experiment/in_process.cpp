@@ -48,11 +48,11 @@ class Batch {
   }
 
   SavedPolicy save_first_lane() {
-    std::vector<std::string> minds;
+    std::map<std::size_t, std::string> minds;
     for (std::size_t slot = 0; slot < actors_.size(); ++slot) {
       if (scenario_.runs_main_policy(slot) &&
           !scenario_.faults.dead(slot, simulation_.tick() - 1)) {
-        minds.push_back(actors_[slot].save(0));
+        minds[slot] = actors_[slot].save(0);
       }
     }
     return scenario_.saved_policy(std::move(minds));

@@ -12,7 +12,7 @@ struct SavedPolicy {
   std::string policy;
   std::string fingerprint;
   /// One for each agent that ran the policy, or a single one for a central policy. A larger team
-  /// reuses them in turn.
+  /// reuses them in turn. An empty one is untrained.
   std::vector<std::string> minds;
 };
 

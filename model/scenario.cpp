@@ -1,11 +1,12 @@
 #include "model/scenario.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "model/error.h"
 #include "model/files.h"
+#include "model/log.h"
 #include "model/names.h"
 #include "model/scenario_file.h"
 
@@ -307,12 +308,25 @@ SavedPolicy Scenario::blank_saved_policy() const {
   return {domain.name, policy.name.substr(policy.name.rfind(':') + 1), policy.fingerprint(shared)};
 }
 
-SavedPolicy Scenario::saved_policy(std::vector<std::string> minds) const {
+SavedPolicy Scenario::saved_policy(std::map<std::size_t, std::string> minds) const {
   if (minds.empty()) {
     throw std::runtime_error("there is nothing to save: nobody on the policy outlived trial 0");
   }
   SavedPolicy saved = blank_saved_policy();
-  saved.minds = std::move(minds);
+  std::vector<std::string> absent;
+  for (std::size_t slot = 0; slot < slots(); ++slot) {
+    if (!runs_main_policy(slot)) {
+      continue;
+    }
+    if (!minds.contains(slot)) {
+      absent.push_back(slot_name(slot));
+    }
+    saved.minds.push_back(std::move(minds[slot]));
+  }
+  if (!absent.empty()) {
+    log("muster", fmt::format("warning: saved as untrained, being absent when trial 0 ended: {}",
+                              fmt::join(absent, ", ")));
+  }
   return saved;
 }
 

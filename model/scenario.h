@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -56,9 +57,9 @@ struct Scenario {
   std::string_view memory_of(std::size_t slot) const;
   /// A container without minds. Throws InputError if the scenario's policy cannot be saved.
   SavedPolicy blank_saved_policy() const;
-  /// The minds of those who ran the main policy and were alive at the end. Throws if there are
-  /// none.
-  SavedPolicy saved_policy(std::vector<std::string> minds) const;
+  /// From the minds, by slot, of those who ran the main policy and were alive at the end. The dead
+  /// keep their places, with a warning. Throws if nobody was alive.
+  SavedPolicy saved_policy(std::map<std::size_t, std::string> minds) const;
 
   RandomKey trial_key(std::uint64_t trial) const;
   RandomKey mind_key(std::uint64_t trial, std::size_t slot) const;

@@ -30,6 +30,20 @@ def test_a_team_is_saved_and_loaded_alike_in_both_modes(muster, tmp_path, policy
     assert loaded != muster.json(*exam, "--mode", "in-process")["digest"]
 
 
+@pytest.mark.parametrize("mode", ["processes", "in-process"])
+def test_a_dead_rover_keeps_its_place_among_the_saved(muster, mode):
+    run = ("rover", *SHORT, "agents=3", "rover.reward=random")  # So that each learns alone.
+    killed = "faults=[{kill=1, at=0}]"
+    muster("run", *run, "--mode", mode, "--save", "all.policy")
+    log = muster("run", *run, killed, "--mode", mode, "--save", "two.policy").stderr
+    assert "saved as untrained, being absent when trial 0 ended: rover_1" in log
+
+    def exam(name):
+        return muster.in_process_digest(*run, killed, "rover.frozen=true", f"load={name}.policy")
+
+    assert exam("two") == exam("all")
+
+
 def test_a_population_of_another_size_is_refused(muster):
     run = ("run", "rover", *SHORT, "--mode", "in-process")
     muster(*run, "--save", "team.policy")

@@ -201,12 +201,7 @@ void Server::ask_for_minds() {
 }
 
 void Server::report_minds() {
-  std::vector<std::string> minds;
-  minds.reserve(minds_.size());
-  for (auto& [slot, mind] : minds_) {
-    minds.push_back(std::move(mind));
-  }
-  job_.sinks.learned(scenario_.saved_policy(std::move(minds)));
+  job_.sinks.learned(scenario_.saved_policy(std::move(minds_)));
   end_tick();
 }
 
