@@ -30,6 +30,9 @@ struct Options : Body {
   float mutation;
 };
 
+/// A smaller team fits the cache as it is, and a store would only slow its trials' start.
+constexpr std::size_t kLargeTeam = 1000;
+
 /// Holds the networks that no rover drives with. The rest of a large team's minds, which every step
 /// reads, then lie close together in memory.
 /// The library's synchronized pool will not do: each thread that used it goes back to it on exit,
@@ -50,7 +53,8 @@ class Store : public std::pmr::unsynchronized_pool_resource {
 /// One rover's networks in one trial.
 class Population {
  public:
-  Population(std::size_t size, RandomKey key, Store& store) : key_(key), networks_(size, &store) {
+  Population(std::size_t size, RandomKey key, Store* store)
+      : key_(key), networks_(size, store != nullptr ? store : std::pmr::new_delete_resource()) {
     std::vector<float> uniforms;
     draw_uniforms(key, purpose("weights"), 0, size * kWeights, uniforms);
     for (std::uint32_t place = 0; place < size; ++place) {
@@ -132,7 +136,7 @@ class Evolve : public Policy {
       : options_(options), store_(std::move(store)) {
     lanes_.reserve(seat.keys.size());
     for (const RandomKey key : seat.keys) {
-      lanes_.push_back({.population = Population(options.population, key, *store_)});
+      lanes_.push_back({.population = Population(options.population, key, store_.get())});
       if (!seat.memory.empty()) {
         lanes_.back().population.load(seat.memory, options.yardstick);
       }
@@ -212,9 +216,9 @@ PolicySpec evolve_policy() {
                 .high = 1000,
                 .shared = true}},
       .build = [](const Settings& settings) -> PolicyFactory {
-        return [options = Options(settings), store = std::make_shared<Store>()](const Seat& seat) {
-          return std::make_unique<Evolve>(options, store, seat);
-        };
+        const bool large = settings.count("agents") >= kLargeTeam;
+        return [options = Options(settings), store = large ? std::make_shared<Store>() : nullptr](
+                   const Seat& seat) { return std::make_unique<Evolve>(options, store, seat); };
       },
       .fingerprint =
           [](const Settings& settings) {
