@@ -160,10 +160,12 @@ std::size_t CheckedSweep::fill(Journal& journal, std::size_t shard, const std::s
                                const std::optional<std::string>& folder, bool keep_curves) const {
   const std::vector<CellJob> jobs = jobs_left(journal, shard, folder);
   double total = 0;
+  double earlier = 0;
   for (std::size_t cell = 0; cell < jobs.size(); ++cell) {
-    total += static_cast<double>(plan_.share(cell, shard).size());
+    const std::uint64_t share = plan_.share(cell, shard).size();
+    total += static_cast<double>(share);
+    earlier += static_cast<double>(share - jobs[cell].trials.size());
   }
-  const double earlier = total - static_cast<double>(trials_left(plan_, shard, journal));
   Progress progress(label, total, "trials", earlier);
   const Stopwatch stopwatch;
   std::size_t degraded = 0;
