@@ -5,7 +5,7 @@
 #include <string>
 
 #include "agent/actor.h"
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 #include "proto/bus.pb.h"
 
 namespace muster {

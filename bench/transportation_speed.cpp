@@ -1,7 +1,7 @@
 // Times the stepping-stone method beside LEMON's network simplex, for solver_bench.py.
 // LEMON gets 32-bit numbers, a static graph and a solver that are built before the clock starts,
 // and whichever of its pivot rules is the fastest on each set of problems.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include <functional>
 #include <stdexcept>
 
+#include "base/value.h"
 #include "model/random.h"
-#include "model/value.h"
 #include "planning/transportation.h"
 #include "tests/solver/lemon_oracle.h"
 

@@ -1,12 +1,12 @@
 // The yardstick for the Python environments: the world with no policy and no Python.
 // Usage: world_alone LANES SCENARIO [KEY=VALUE...]. Prints agent-steps per second on one thread.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 
 #include "launch/muster.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 #include "world/simulation.h"
 
 namespace muster {

@@ -1,6 +1,6 @@
 // A bare ZeroMQ lock-step echo: the floor under any simulator with a process for each agent.
 //   zmq_echo PROCESSES TICKS    prints agent-steps per second, start-up not counted
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
-# Embeds files in the program, for model/assets.h. The assembler reads them, which is instant.
+# Embeds files in the program, for base/assets.h. The assembler reads them, which is instant.
 file(GLOB_RECURSE asset_paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     scenarios/*.toml proto/*.proto results/*.html results/*.css results/*.js)
+     scenarios/*.toml proto/*.proto viewer/*.html viewer/*.css viewer/*.js)
 
 set(asset_symbols "")
 set(asset_rows "")
@@ -19,10 +19,10 @@ foreach(path IN LISTS asset_paths)
 endforeach()
 
 # Debian has Vega as separate modules. Those that the report needs become one script, in the order
-# of their dependencies, for results/html/vega/modules.js.
+# of their dependencies, for viewer/vega/modules.js.
 find_path(VEGA_DIR vega-view.min.js PATHS /usr/share/javascript/vega REQUIRED)
 # A copy, because slim images of Debian have no /usr/share/doc.
-file(READ results/html/vega/NOTICE notice)
+file(READ viewer/vega/NOTICE notice)
 string(REPLACE "\n" "\n// " vega "
 Vega, under the terms below. It holds parts of D3, copyright Mike Bostock, under the ISC licence.
 
@@ -35,7 +35,7 @@ foreach(module util time format loader dataflow canvas scale scenegraph expressi
 endforeach()
 file(WRITE ${PROJECT_BINARY_DIR}/vega.js.new "${vega}")
 file(COPY_FILE ${PROJECT_BINARY_DIR}/vega.js.new ${PROJECT_BINARY_DIR}/vega.js ONLY_IF_DIFFERENT)
-muster_embed(results/html/vega/vega.js ${PROJECT_BINARY_DIR}/vega.js)
+muster_embed(viewer/vega/vega.js ${PROJECT_BINARY_DIR}/vega.js)
 
 configure_file(cmake/assets.cpp.in assets.cpp @ONLY)
-target_sources(muster_model PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)
+target_sources(muster_base PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)

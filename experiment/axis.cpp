@@ -1,13 +1,13 @@
 #include "experiment/axis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "base/error.h"
 #include "experiment/labels.h"
-#include "model/error.h"
 
 namespace muster {
 namespace {

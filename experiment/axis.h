@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

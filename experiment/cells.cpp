@@ -5,10 +5,10 @@
 #include <mutex>
 #include <optional>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/machine.h"
-#include "results/recorder.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/machine.h"
+#include "results/recordings/recorder.h"
 
 namespace muster {
 namespace {

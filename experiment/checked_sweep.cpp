@@ -1,22 +1,22 @@
 #include "experiment/checked_sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/log.h"
+#include "base/machine.h"
+#include "base/names.h"
+#include "base/stopwatch.h"
 #include "experiment/labels.h"
-#include "model/error.h"
-#include "model/idle_keys.h"
-#include "model/log.h"
-#include "model/machine.h"
-#include "model/names.h"
-#include "results/cell_folder.h"
-#include "results/fault_log.h"
-#include "results/progress.h"
-#include "results/stopwatch.h"
-#include "results/sweep_summary.h"
-#include "results/tables.h"
-#include "results/text.h"
+#include "model/scenario/idle_keys.h"
+#include "results/statistics/sweep_summary.h"
+#include "results/storage/cell_folder.h"
+#include "results/storage/fault_log.h"
+#include "results/storage/tables.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "experiment/cells.h"
 #include "experiment/sweep.h"
-#include "results/folder.h"
-#include "results/ledger.h"
+#include "results/storage/folder.h"
+#include "results/storage/ledger.h"
 
 namespace muster {
 

@@ -1,6 +1,6 @@
 #include "experiment/in_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <chrono>
@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "agent/actor.h"
-#include "model/error.h"
-#include "model/machine.h"
+#include "base/error.h"
+#include "base/machine.h"
 #include "world/simulation.h"
 
 namespace muster {

@@ -1,12 +1,12 @@
 #include "experiment/knob.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/names.h"
+#include "base/error.h"
+#include "base/names.h"
 
 namespace muster {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "model/key.h"
-#include "model/settings.h"
+#include "model/scenario/key.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/value.h"
+#include "base/value.h"
 
 // How users name the values of a swept key, and the cells that have them.
 namespace muster {

@@ -1,16 +1,16 @@
 #include "experiment/recorded_cell.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.h"
 #include "experiment/labels.h"
-#include "model/error.h"
-#include "results/cell_folder.h"
-#include "results/folder.h"
-#include "results/reader.h"
-#include "results/text.h"
+#include "results/storage/cell_folder.h"
+#include "results/storage/folder.h"
+#include "results/storage/reader.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

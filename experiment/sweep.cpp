@@ -1,14 +1,14 @@
 #include "experiment/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "experiment/labels.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

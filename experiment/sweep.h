@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "experiment/axis.h"
-#include "model/registry.h"
-#include "results/snapshot.h"
+#include "model/scenario/registry.h"
+#include "results/storage/snapshot.h"
 
 namespace muster {
 

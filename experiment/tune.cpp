@@ -6,16 +6,16 @@
 #include <cmath>
 #include <map>
 
+#include "base/error.h"
+#include "base/log.h"
+#include "base/stopwatch.h"
 #include "experiment/checked_sweep.h"
 #include "experiment/knob.h"
-#include "model/error.h"
-#include "model/idle_keys.h"
-#include "model/log.h"
-#include "model/scenario_file.h"
-#include "results/progress.h"
-#include "results/reader.h"
-#include "results/stopwatch.h"
-#include "results/text.h"
+#include "model/scenario/idle_keys.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/reader.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -1,11 +1,11 @@
 #include "launch/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
-#include "model/error.h"
-#include "model/scenario_file.h"
+#include "base/error.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

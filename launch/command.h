@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 
 namespace muster {
 

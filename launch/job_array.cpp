@@ -1,12 +1,13 @@
 #include "launch/job_array.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
+#include "base/files.h"
 #include "launch/processes/own_program.h"
-#include "model/files.h"
-#include "results/folder.h"
+#include "results/storage/folder.h"
 
 namespace muster {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "results/plan.h"
+#include "results/storage/plan.h"
 
 namespace muster {
 

@@ -8,11 +8,11 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/log.h"
+#include "base/names.h"
 #include "launch/commands.h"
 #include "launch/processes/own_program.h"
-#include "model/error.h"
-#include "model/log.h"
-#include "model/names.h"
 
 namespace muster {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 
 namespace muster {
 

@@ -1,16 +1,16 @@
 #include "launch/python_policies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/names.h"
 #include "launch/processes/child.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/names.h"
 
 namespace muster {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "model/registry.h"
-#include "model/scenario.h"
+#include "model/scenario/registry.h"
+#include "model/scenario/scenario.h"
 
 // Policies named `file.py:Class`. A scenario only reads the file, so results open without it
 // running.

@@ -2,12 +2,12 @@
 
 #include <ranges>
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "experiment/in_process.h"
 #include "launch/processes/launcher.h"
 #include "launch/processes/own_program.h"
 #include "launch/python_policies.h"
-#include "model/error.h"
-#include "model/limits.h"
 #include "proto/endpoint.h"
 #include "world/server/serve.h"
 

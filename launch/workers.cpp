@@ -1,7 +1,7 @@
 #include "launch/workers.h"
 
+#include "base/machine.h"
 #include "launch/runner.h"
-#include "model/machine.h"
 
 namespace muster {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/bulk_random.h"
 
-#include "model/simd_targets.h"
+#include "base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/bulk_random.cpp"

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "model/digest.h"
-#include "model/key.h"
+#include "base/digest.h"
 #include "model/percepts.h"
 #include "model/radio.h"
 #include "model/random.h"
-#include "model/settings.h"
+#include "model/scenario/key.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

@@ -1,12 +1,12 @@
 #include "model/job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/log.h"
-#include "model/machine.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/machine.h"
 
 namespace muster {
 namespace {

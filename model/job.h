@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 #include "model/trial.h"
 
 namespace muster {

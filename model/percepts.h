@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/rows.h"
+#include "base/rows.h"
 
 // Observations, orders and actions are rows of floats whose meaning only the domain knows.
 // Messages are bytes whose meaning only the policy knows.

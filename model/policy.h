@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "model/key.h"
 #include "model/percepts.h"
 #include "model/random.h"
-#include "model/settings.h"
+#include "model/scenario/key.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

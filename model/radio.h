@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/key.h"
-#include "model/settings.h"
+#include "model/scenario/key.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

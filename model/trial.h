@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/rows.h"
 #include "model/radio.h"
-#include "model/rows.h"
 
 namespace muster {
 

@@ -1,10 +1,10 @@
 #include "proto/convert_bus.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace muster {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/scenario_file.h"
+#include "base/error.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 

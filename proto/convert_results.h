@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 #include "model/trial.h"
 #include "proto/results.pb.h"
 

@@ -1,10 +1,10 @@
 #include "proto/endpoint.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/un.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace muster {
 namespace {

@@ -1,14 +1,14 @@
 #include "proto/keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zmq.h>
 
 #include <array>
 #include <system_error>
 
-#include "model/error.h"
-#include "model/scenario_file.h"
+#include "base/error.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

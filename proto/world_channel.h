@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/log.h"
+#include "base/log.h"
 #include "proto/endpoint.h"
 #include "proto/envelope.h"
 #include "proto/event_loop.h"

@@ -1,7 +1,7 @@
 #include "proto/zmq_frames.h"
 
+#include "base/limits.h"
 #include "model/bytes.h"
-#include "model/limits.h"
 
 namespace muster {
 

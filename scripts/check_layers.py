@@ -6,15 +6,26 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-BELOW_EXPERIMENT = {"model", "planning", "proto", "world", "agent", "coordinator", "results"}
+COMMON = {"base", "model"}
+BELOW_EXPERIMENT = COMMON | {
+    "planning",
+    "proto",
+    "world",
+    "agent",
+    "coordinator",
+    "results",
+    "viewer",
+}
 MAY_USE: dict[str, set[str]] = {
-    "model": set(),
-    "planning": {"model"},
-    "proto": {"model"},
-    "world": {"model", "proto"},
-    "agent": {"model", "planning", "proto"},
-    "coordinator": {"model", "planning", "proto"},
-    "results": {"model", "proto"},
+    "base": set(),
+    "model": {"base"},
+    "planning": COMMON,
+    "proto": COMMON,
+    "world": COMMON | {"proto"},
+    "agent": COMMON | {"planning", "proto"},
+    "coordinator": COMMON | {"planning", "proto"},
+    "results": COMMON | {"proto"},
+    "viewer": COMMON | {"proto", "results"},
     "experiment": BELOW_EXPERIMENT,
     "launch": BELOW_EXPERIMENT | {"experiment"},
     "python": BELOW_EXPERIMENT | {"experiment", "launch"},

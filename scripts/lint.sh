@@ -13,7 +13,7 @@ files '*.sh' dev .ci/run | xargs -0 shellcheck --external-sources
 ruff format --check --quiet
 ruff check --quiet
 mypy
-tsc -p results/html
+tsc -p viewer
 files '*.cpp' ':!examples' | xargs -0 -n 1 -P "$(nproc)" \
   clang-tidy-19 -p build --quiet --extra-arg=-w
 echo "Lint found nothing."

@@ -1,12 +1,13 @@
 #include "world/simulation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "base/error.h"
+#include "base/limits.h"
 #include "world/radio/airwaves.h"
 #include "world/radio/radio.h"
 

@@ -7,7 +7,7 @@
 
 #include "model/job.h"
 #include "model/percepts.h"
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 #include "model/trial.h"
 
 namespace muster {

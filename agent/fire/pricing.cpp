@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "model/limits.h"
+#include "base/limits.h"
 
 namespace muster::fire {
 namespace {

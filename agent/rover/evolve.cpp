@@ -7,9 +7,9 @@
 
 #include "agent/rover/network.h"
 #include "agent/rover/policies.h"
+#include "base/error.h"
 #include "model/bulk_random.h"
 #include "model/bytes.h"
-#include "model/error.h"
 #include "model/rover/body.h"
 
 // The paper's learner (section 4.3): each rover evolves its own population of networks.

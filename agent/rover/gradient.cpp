@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "agent/rover/policies.h"
+#include "base/error.h"
 #include "model/bytes.h"
-#include "model/error.h"
 #include "model/mind.h"
 #include "model/rover/body.h"
 #include "model/rover/layout.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "model/simd_targets.h"
+#include "base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "agent/rover/network.cpp"

@@ -1,9 +1,9 @@
 #include "coordinator/fire/fitted_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "coordinator/fire/allocating.h"
-#include "planning/fire/fitted_value.h"
+#include "coordinator/fire/value_fit.h"
 
 namespace muster::fire {
 

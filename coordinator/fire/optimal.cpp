@@ -1,16 +1,16 @@
 #include "coordinator/fire/optimal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>
 
+#include "base/error.h"
+#include "base/log.h"
 #include "coordinator/fire/allocating.h"
-#include "model/error.h"
+#include "coordinator/fire/exact/solution.h"
 #include "model/fire/layout.h"
-#include "model/log.h"
-#include "model/saved_policy.h"
-#include "planning/fire/exact/solution.h"
+#include "model/scenario/saved_policy.h"
 
 namespace muster::fire {
 namespace {

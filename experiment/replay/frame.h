@@ -6,7 +6,7 @@
 
 namespace muster {
 
-/// A moment as the replay page reads it, in results/html/replay/film.js.
+/// A moment as the replay page reads it, in viewer/replay/film.js.
 std::string encode_frame(const Moment& moment, std::size_t agents);
 
 }  // namespace muster

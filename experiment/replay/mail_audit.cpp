@@ -1,6 +1,6 @@
 #include "experiment/replay/mail_audit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

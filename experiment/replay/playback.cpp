@@ -1,12 +1,12 @@
 #include "experiment/replay/playback.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "experiment/replay/mail_audit.h"
-#include "model/error.h"
-#include "results/snapshot.h"
+#include "results/storage/snapshot.h"
 #include "world/simulation.h"
 
 namespace muster {

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "experiment/replay/umpire.h"
-#include "model/registry.h"
-#include "results/recording.h"
+#include "model/scenario/registry.h"
+#include "results/recordings/recording.h"
 
 namespace muster {
 

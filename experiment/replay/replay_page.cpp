@@ -1,15 +1,15 @@
 #include "experiment/replay/replay_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
+#include "base/log.h"
 #include "experiment/replay/frame.h"
-#include "model/error.h"
-#include "model/log.h"
-#include "results/html/blob.h"
-#include "results/html/page.h"
+#include "viewer/blob.h"
+#include "viewer/page.h"
 
 namespace muster {
 namespace {

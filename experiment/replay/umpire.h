@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 #include "model/trial.h"
 
 namespace muster {

@@ -1,19 +1,19 @@
 #include "experiment/replay/verify.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cmath>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/machine.h"
 #include "experiment/replay/mail_audit.h"
 #include "experiment/replay/playback.h"
-#include "model/error.h"
-#include "model/machine.h"
-#include "results/progress.h"
-#include "results/reader.h"
-#include "results/text.h"
-#include "results/trial_rows.h"
+#include "results/storage/reader.h"
+#include "results/storage/trial_rows.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -1,16 +1,17 @@
 #include "experiment/reproduce/claims.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
+#include "base/names.h"
 #include "experiment/labels.h"
 #include "experiment/reproduce/rule.h"
-#include "model/error.h"
-#include "model/key.h"
-#include "model/names.h"
-#include "results/reader.h"
+#include "model/scenario/key.h"
+#include "results/storage/reader.h"
 
 namespace muster {
 namespace {

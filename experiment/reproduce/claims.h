@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "experiment/reproduce/evidence.h"
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 
 namespace muster {
 

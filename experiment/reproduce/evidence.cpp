@@ -1,13 +1,13 @@
 #include "experiment/reproduce/evidence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
+#include "base/names.h"
 #include "experiment/labels.h"
-#include "model/error.h"
-#include "model/names.h"
 
 namespace muster {
 namespace {

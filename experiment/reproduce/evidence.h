@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "experiment/reproduce/quantity.h"
-#include "results/ledger.h"
+#include "results/storage/ledger.h"
 
 namespace muster {
 

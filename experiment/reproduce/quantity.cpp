@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace muster {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "results/statistics.h"
+#include "results/statistics/statistics.h"
 
 namespace muster {
 

@@ -1,21 +1,21 @@
 #include "experiment/reproduce/reproduce.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/names.h"
 #include "experiment/checked_sweep.h"
 #include "experiment/reproduce/claims.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/log.h"
-#include "model/names.h"
-#include "model/scenario_file.h"
-#include "results/csv.h"
-#include "results/findings.h"
-#include "results/reader.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/csv.h"
+#include "results/storage/reader.h"
+#include "results/text/findings.h"
 
 namespace muster {
 namespace {

@@ -1,12 +1,12 @@
 #include "experiment/reproduce/rule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
+#include "base/error.h"
 #include "experiment/labels.h"
-#include "model/error.h"
 
 namespace muster {
 namespace {

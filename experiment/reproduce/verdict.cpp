@@ -1,12 +1,12 @@
 #include "experiment/reproduce/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "results/text.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

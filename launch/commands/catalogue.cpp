@@ -1,10 +1,11 @@
 #include "launch/commands/catalogue.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "model/idle_keys.h"
-#include "model/scenario.h"
-#include "model/scenario_file.h"
+#include "model/scenario/idle_keys.h"
+#include "model/scenario/scenario.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

@@ -1,13 +1,13 @@
 #include "launch/commands/completion.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
 #include <sstream>
 
 #include "launch/commands.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

@@ -1,9 +1,9 @@
 #include "launch/commands/experiments.h"
 
-#include "experiment/fire/facts.h"
 #include "launch/commands/reproduce.h"
 #include "launch/commands/sweep.h"
 #include "launch/commands/tune.h"
+#include "launch/fire/facts.h"
 
 namespace muster {
 

@@ -1,7 +1,10 @@
 #include "launch/commands/parties.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/log.h"
 #include "launch/commands/run.h"
 #include "launch/key_files.h"
 #include "launch/processes/host_process.h"
@@ -9,10 +12,7 @@
 #include "launch/processes/worker_process.h"
 #include "launch/processes/world_process.h"
 #include "launch/runner.h"
-#include "model/error.h"
-#include "model/idle_keys.h"
-#include "model/limits.h"
-#include "model/log.h"
+#include "model/scenario/idle_keys.h"
 #include "world/server/serve.h"
 
 namespace muster {

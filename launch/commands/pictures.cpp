@@ -1,19 +1,19 @@
 #include "launch/commands/pictures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <limits>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/limits.h"
 #include "experiment/recorded_cell.h"
 #include "experiment/replay/replay_page.h"
 #include "experiment/replay/verify.h"
 #include "launch/commands/summary.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/limits.h"
-#include "results/html/report_page.h"
-#include "results/reader.h"
+#include "results/storage/reader.h"
+#include "viewer/report_page.h"
 
 namespace muster {
 namespace {

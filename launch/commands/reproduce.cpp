@@ -3,10 +3,10 @@
 #include "launch/commands/summary.h"
 #include "launch/runner.h"
 #include "launch/workers.h"
-#include "model/scenario_file.h"
-#include "results/csv.h"
-#include "results/findings.h"
-#include "results/text.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/csv.h"
+#include "results/text/findings.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -1,23 +1,23 @@
 #include "launch/commands/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/log.h"
+#include "base/stopwatch.h"
 #include "launch/commands/summary.h"
 #include "launch/runner.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/idle_keys.h"
-#include "model/limits.h"
-#include "model/log.h"
-#include "results/fault_log.h"
-#include "results/progress.h"
-#include "results/recorder.h"
-#include "results/run_results.h"
-#include "results/stopwatch.h"
-#include "results/text.h"
+#include "model/scenario/idle_keys.h"
+#include "results/recordings/recorder.h"
+#include "results/storage/fault_log.h"
+#include "results/storage/run_results.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

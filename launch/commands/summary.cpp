@@ -1,8 +1,8 @@
 #include "launch/commands/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace muster {
 

@@ -1,21 +1,21 @@
 #include "launch/commands/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "experiment/checked_sweep.h"
 #include "launch/commands/summary.h"
 #include "launch/job_array.h"
 #include "launch/runner.h"
 #include "launch/workers.h"
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/scenario_file.h"
-#include "results/csv.h"
-#include "results/merge.h"
-#include "results/reader.h"
-#include "results/text.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/csv.h"
+#include "results/storage/merge.h"
+#include "results/storage/reader.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -1,12 +1,12 @@
 #include "launch/commands/tune.h"
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "experiment/tune.h"
 #include "launch/commands/summary.h"
 #include "launch/runner.h"
 #include "launch/workers.h"
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {

@@ -5,9 +5,9 @@
 #include "coordinator/fire/dispatcher.h"
 #include "coordinator/fire/fitted_value.h"
 #include "coordinator/fire/optimal.h"
-#include "experiment/fire/scenery.h"
 #include "launch/fire/solve_command.h"
 #include "world/fire/domain.h"
+#include "world/fire/scenery.h"
 
 namespace muster {
 

@@ -1,14 +1,14 @@
 #include "launch/fire/solve_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "experiment/fire/solve.h"
+#include "base/log.h"
+#include "base/names.h"
+#include "launch/fire/solve.h"
 #include "launch/runner.h"
-#include "model/log.h"
-#include "model/names.h"
-#include "results/progress.h"
+#include "results/text/progress.h"
 
 namespace muster::fire {
 namespace {

@@ -1,16 +1,16 @@
 #include "launch/processes/host_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "agent/host.h"
+#include "base/log.h"
 #include "launch/processes/own_program.h"
 #include "launch/processes/worker_process.h"
-#include "model/log.h"
 #include "proto/client_channel.h"
 #include "proto/event_loop.h"
-#include "results/text.h"
+#include "results/text/text.h"
 
 namespace muster {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "launch/processes/link.h"
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 #include "proto/endpoint.h"
 #include "proto/keys.h"
 

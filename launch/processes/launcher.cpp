@@ -1,14 +1,14 @@
 #include "launch/processes/launcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <list>
 
+#include "base/files.h"
 #include "launch/processes/world_process.h"
-#include "model/files.h"
 #include "world/server/serve.h"
 
 namespace muster {

@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 
+#include "base/error.h"
+#include "base/machine.h"
 #include "launch/processes/own_program.h"
-#include "model/error.h"
-#include "model/machine.h"
 #include "proto/endpoint.h"
 
 namespace muster {

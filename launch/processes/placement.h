@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "launch/processes/child.h"
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 
 namespace muster {
 

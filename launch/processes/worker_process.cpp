@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "agent/worker.h"
-#include "model/error.h"
+#include "base/error.h"
 #include "proto/client_channel.h"
 
 namespace muster {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 #include "proto/endpoint.h"
 #include "proto/keys.h"
 

@@ -1,9 +1,9 @@
 #include "launch/processes/world_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/log.h"
 #include "launch/processes/own_program.h"
-#include "model/log.h"
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 #include "proto/launch.pb.h"

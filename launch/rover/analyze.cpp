@@ -1,14 +1,14 @@
 #include "launch/rover/analyze.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
-#include "experiment/rover/analysis.h"
+#include "launch/rover/analysis.h"
 #include "launch/runner.h"
-#include "model/idle_keys.h"
-#include "results/progress.h"
-#include "results/text.h"
+#include "model/scenario/idle_keys.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 
 namespace muster::rover {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "launch/command.h"
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 
 namespace muster {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 
 namespace muster::fire {
 

@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
-#include "model/error.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/names.h"
 #include "model/fire/city.h"
-#include "model/limits.h"
-#include "model/names.h"
 
 namespace muster::fire {
 namespace {

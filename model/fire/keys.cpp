@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "base/limits.h"
 #include "model/fire/layout.h"
 #include "model/fire/physics.h"
-#include "model/limits.h"
 
 namespace muster::fire {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/fire/layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -8,7 +8,7 @@
 #include "model/fire/city.h"
 #include "model/fire/law.h"
 #include "model/fire/vision.h"
-#include "model/key.h"
+#include "model/scenario/key.h"
 
 namespace muster::fire {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 
 namespace muster::rover {
 

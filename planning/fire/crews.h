@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "model/rows.h"
+#include "base/rows.h"
 #include "planning/fire/forecast.h"
 
 namespace muster::fire {

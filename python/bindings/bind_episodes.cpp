@@ -5,11 +5,11 @@
 
 #include <mutex>
 
+#include "base/error.h"
+#include "base/machine.h"
 #include "launch/muster.h"
 #include "launch/python_policies.h"
-#include "model/error.h"
-#include "model/machine.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/episodes.h"
 #include "python/bindings/values.h"

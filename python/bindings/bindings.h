@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "model/registry.h"
+#include "model/scenario/registry.h"
 
 namespace muster::python {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/machine.h"
+#include "base/machine.h"
 #include "world/simulation.h"
 
 namespace muster::python {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 #include "model/trial.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/crew.h"

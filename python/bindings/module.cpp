@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "launch/muster.h"
 #include "launch/processes/child.h"
 #include "launch/python_policies.h"
-#include "model/error.h"
-#include "model/limits.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/values.h"
 

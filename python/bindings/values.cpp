@@ -2,7 +2,7 @@
 
 #include <nanobind/stl/string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace muster::python {
 

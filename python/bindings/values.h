@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "model/value.h"
+#include "base/value.h"
 
 namespace muster::python {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "tests/support/hand_driven_server.h"
 #include "tests/support/scenarios.h"
 

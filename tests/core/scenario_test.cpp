@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "model/error.h"
-#include "model/scenario_file.h"
+#include "base/error.h"
+#include "model/scenario/scenario_file.h"
 #include "tests/support/scenarios.h"
 
 namespace muster::test {

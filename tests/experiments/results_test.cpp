@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "experiment/in_process.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "results/progress.h"
-#include "results/run_results.h"
-#include "results/text.h"
+#include "results/storage/run_results.h"
+#include "results/text/progress.h"
+#include "results/text/text.h"
 #include "tests/support/scenarios.h"
 
 namespace muster {

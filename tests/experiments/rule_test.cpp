@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/random.h"
 
 namespace muster {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "experiment/in_process.h"
-#include "model/scenario_file.h"
-#include "results/plan.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/plan.h"
 #include "tests/support/scenarios.h"
 
 namespace muster {

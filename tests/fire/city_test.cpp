@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/fire/cell_index.h"
 #include "model/fire/physics.h"
 #include "tests/fire/support.h"

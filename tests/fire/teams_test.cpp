@@ -6,7 +6,7 @@
 
 #include "model/bytes.h"
 #include "model/mind.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 #include "tests/fire/support.h"
 
 namespace muster::fire::test {

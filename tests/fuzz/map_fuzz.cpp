@@ -1,5 +1,5 @@
 // The map reader must make a city or name a fault, whatever the bytes.
-#include "model/error.h"
+#include "base/error.h"
 #include "model/fire/city.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "experiment/in_process.h"
-#include "results/recorder.h"
-#include "results/recording.h"
+#include "results/recordings/recorder.h"
+#include "results/recordings/recording.h"
 #include "tests/support/scenarios.h"
 
 namespace muster::test {

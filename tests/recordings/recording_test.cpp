@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "model/error.h"
-#include "model/files.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "proto/recording.pb.h"
-#include "results/compression.h"
+#include "results/recordings/compression.h"
 #include "tests/recordings/recorded.h"
 
 namespace muster::test {

@@ -6,8 +6,8 @@
 
 #include "experiment/replay/mail_audit.h"
 #include "experiment/replay/replay_page.h"
-#include "model/scenario_file.h"
-#include "results/reader.h"
+#include "model/scenario/scenario_file.h"
+#include "results/storage/reader.h"
 #include "tests/recordings/recorded.h"
 #include "world/simulation.h"
 

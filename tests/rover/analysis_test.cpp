@@ -1,4 +1,4 @@
-#include "experiment/rover/analysis.h"
+#include "launch/rover/analysis.h"
 
 #include "tests/rover/support.h"
 

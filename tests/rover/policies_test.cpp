@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "model/error.h"
-#include "model/files.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "tests/rover/support.h"
 
 namespace muster::rover {

@@ -3,10 +3,10 @@
 
 #include <numeric>
 
-#include "model/error.h"
+#include "base/error.h"
+#include "coordinator/fire/exact/solution.h"
 #include "model/random.h"
 #include "planning/fire/approximation.h"
-#include "planning/fire/exact/solution.h"
 #include "planning/fire/reassignment.h"
 #include "tests/solver/plain_mdp.h"
 #include "tests/support/scenarios.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "planning/fire/exact/problem.h"
+#include "coordinator/fire/exact/problem.h"
 
 namespace muster::test {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "experiment/fire/solve.h"
+#include "launch/fire/solve.h"
 #include "planning/fire/approximation.h"
 #include "planning/fire/utility.h"
 #include "tests/support/scenarios.h"

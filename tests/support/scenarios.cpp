@@ -1,8 +1,8 @@
 #include "tests/support/scenarios.h"
 
+#include "base/error.h"
 #include "launch/muster.h"
-#include "model/error.h"
-#include "model/scenario_file.h"
+#include "model/scenario/scenario_file.h"
 #include "tests/support/toy_domain.h"
 
 namespace muster::test {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "model/registry.h"
-#include "model/scenario.h"
+#include "model/scenario/registry.h"
+#include "model/scenario/scenario.h"
 
 namespace muster::test {
 

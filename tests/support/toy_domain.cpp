@@ -7,8 +7,8 @@
 #include <csignal>
 #include <limits>
 
+#include "base/limits.h"
 #include "model/bytes.h"
-#include "model/limits.h"
 #include "model/mind.h"
 
 namespace muster::test {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/limits.h"
+#include "base/limits.h"
 
 namespace muster::fire {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/random.h"
-#include "model/settings.h"
+#include "model/scenario/settings.h"
 #include "model/trial.h"
 
 namespace muster {

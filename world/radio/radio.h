@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/domain.h"
-#include "model/scenario.h"
+#include "model/scenario/scenario.h"
 #include "model/trial.h"
 #include "world/radio/loss.h"
 #include "world/radio/reach_index.h"

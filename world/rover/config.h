@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/key.h"
 #include "model/rover/body.h"
+#include "model/scenario/key.h"
 
 namespace muster::rover {
 

@@ -1,6 +1,6 @@
 #include "world/rover/kernels.h"
 
-#include "model/simd_targets.h"
+#include "base/simd_targets.h"
 #include "world/rover/config.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,10 +1,10 @@
 #include "world/server/seating.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "model/limits.h"
+#include "base/limits.h"
 
 namespace muster {
 namespace {

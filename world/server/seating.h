@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/log.h"
-#include "model/scenario.h"
+#include "base/log.h"
+#include "model/scenario/scenario.h"
 #include "proto/bus.pb.h"
 #include "proto/envelope.h"
 

@@ -1,9 +1,9 @@
 #include "world/server/serve.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "model/limits.h"
-#include "model/log.h"
+#include "base/limits.h"
+#include "base/log.h"
 #include "proto/world_channel.h"
 #include "world/server/server.h"
 

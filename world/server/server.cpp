@@ -1,10 +1,10 @@
 #include "world/server/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "proto/convert_bus.h"
 
 namespace muster {

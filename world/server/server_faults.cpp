@@ -1,7 +1,8 @@
 // What the server does when a process dies, misbehaves or keeps it waiting.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "world/server/server.h"
 
 namespace muster {

@@ -1,6 +1,6 @@
 #include "world/server/switchboard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/scenario/faults.h"
+#include "model/scenario/registry.h"
+#include "model/scenario/saved_policy.h"
+#include "model/scenario/settings.h"
+
+namespace muster {
+
+/// Consecutive agents on one policy.
+struct Squad {
+  std::size_t agents = 0;
+  PolicySpec policy;  ///< What they run: the fallback, if they take orders.
+  bool takes_orders = false;
+  std::vector<std::string> command;  ///< An outside program that plays them instead.
+};
+
+/// A scenario that has passed every check, with all defaults filled in. It never changes, and
+/// threads share it.
+struct Scenario {
+  /// Throws InputError. The tables `sweep` and `reproduce` belong to those commands and are
+  /// dropped.
+  Scenario(const Registry& registry, Settings written);
+
+  Settings settings;
+  Settings shared;  ///< The keys that policies may know.
+  DomainSpec domain;
+  Rules rules;
+  RadioSpec radio;
+  Clearance clearance;  ///< May be empty.
+  std::vector<Squad> squads;
+  std::optional<PolicySpec> central;
+  FaultPlan faults;
+  std::optional<SavedPolicy> loaded;
+  std::size_t agents = 0;
+  std::size_t trials = 0;
+
+  /// Slots are the agents' numbers, and then the coordinator's if there is one.
+  std::size_t slots() const { return agents + (central ? 1 : 0); }
+  bool is_coordinator(std::size_t slot) const { return slot == agents; }
+  std::string slot_name(std::size_t slot) const;
+  const Squad& squad_of(std::size_t agent) const;
+  const PolicySpec& policy_of(std::size_t slot) const;
+  /// Floats in one lane's reply.
+  std::size_t reply_size(std::size_t slot) const {
+    return rules.action_size * (is_coordinator(slot) ? agents : 1);
+  }
+  bool needs_processes() const;
+
+  /// Whether the slot runs the scenario's `policy`, which is the one that is saved and loaded.
+  bool runs_main_policy(std::size_t slot) const;
+  std::string_view memory_of(std::size_t slot) const;
+  /// A container without minds. Throws InputError if the scenario's policy cannot be saved.
+  SavedPolicy blank_saved_policy() const;
+  /// From the minds, by slot, of those who ran the main policy and were alive at the end. The dead
+  /// keep their places, with a warning. Throws if nobody was alive.
+  SavedPolicy saved_policy(std::map<std::size_t, std::string> minds) const;
+
+  RandomKey trial_key(std::uint64_t trial) const;
+  RandomKey mind_key(std::uint64_t trial, std::size_t slot) const;
+
+ private:
+  RandomKey seed_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,120 @@
+#include "model/scenario/scenario_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "base/assets.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/names.h"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kFolder = "scenarios/";
+constexpr std::string_view kSuffix = ".toml";
+constexpr const char* kCommandLine = "command line";
+
+Settings load(const std::string& name) {
+  const std::vector<std::string> builtins = builtin_scenarios();
+  for (const std::string& builtin : builtins) {
+    if (same_name(name, builtin)) {
+      return parse_scenario(asset(fmt::format("{}{}{}", kFolder, builtin, kSuffix)), builtin);
+    }
+  }
+  if (std::filesystem::is_directory(name)) {
+    throw InputError(fmt::format("{} is a folder; name a scenario file, such as {}", name,
+                                 (std::filesystem::path(name) / "scenario.toml").string()));
+  }
+  if (!name.ends_with(kSuffix) && !std::filesystem::exists(name)) {
+    if (name.find('=') != std::string::npos) {
+      throw InputError(
+          fmt::format("name a scenario before {}: a file, or one from `muster list`", name));
+    }
+    throw InputError(
+        fmt::format("there is no file or built-in scenario \"{}\"; did you mean \"{}\"?", name,
+                    nearest_name(name, builtins)));
+  }
+  return parse_scenario(read_file(name), name, std::filesystem::absolute(name).parent_path());
+}
+
+/// The part of `value` at a path such as `0.back`.
+Value& part_of(Value& value, std::string_view path, const std::string& key) {
+  if (path.empty()) {
+    return value;
+  }
+  const std::string_view step = path.substr(0, path.find('.'));
+  const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
+  if (value.is<Value::Table>()) {
+    return part_of(value[step], rest, key);
+  }
+  std::size_t index = 0;
+  const auto [stop, error] = std::from_chars(step.begin(), step.end(), index);
+  if (!value.is<Value::List>() || error != std::errc() || stop != step.end() ||
+      index >= value.list().size()) {
+    throw InputError(
+        fmt::format("{}: {}: {} has no item \"{}\"", kCommandLine, key, to_toml(value), step));
+  }
+  return part_of(value.list()[index], rest, key);
+}
+
+}  // namespace
+
+Settings read_scenario(const std::string& name_or_path, const std::vector<std::string>& overrides) {
+  Settings settings = load(name_or_path);
+  for (const std::string& word : overrides) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos || equals == 0) {
+      throw InputError(fmt::format("{}: \"{}\" is not key=value", kCommandLine, word));
+    }
+    override_key(settings, word.substr(0, equals), parse_word(word.substr(equals + 1)));
+  }
+  return settings;
+}
+
+Settings parse_scenario(std::string_view toml, const std::string& source,
+                        const std::string& folder) {
+  Settings settings;
+  for (TomlEntry& entry : parse_toml(toml, source)) {
+    settings.set(entry.key, Settings::Entry{.value = std::move(entry.value),
+                                            .origin = fmt::format("{}:{}", source, entry.line),
+                                            .folder = folder});
+  }
+  return settings;
+}
+
+void override_key(Settings& settings, const std::string& key, const Value& value) {
+  for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1)) {
+    const std::string owner = key.substr(0, dot);
+    if (settings.has(owner)) {
+      Settings::Entry entry = settings.entry(owner);
+      part_of(entry.value, std::string_view(key).substr(dot + 1), key) = value;
+      entry.origin = kCommandLine;
+      settings.set(owner, std::move(entry));
+      return;
+    }
+  }
+  if (value.is<Value::Table>()) {
+    for (const auto& [name, member] : value.table()) {
+      override_key(settings, fmt::format("{}.{}", key, name), member);
+    }
+    return;
+  }
+  settings.set(key, Settings::Entry{.value = value, .origin = kCommandLine});
+}
+
+std::vector<std::string> builtin_scenarios() {
+  std::vector<std::string> names;
+  for (const Asset& file : assets()) {
+    if (file.path.starts_with(kFolder)) {
+      names.emplace_back(
+          file.path.substr(kFolder.size(), file.path.size() - kFolder.size() - kSuffix.size()));
+    }
+  }
+  return names;
+}
+
+}  // namespace muster

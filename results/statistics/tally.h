@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/digest.h"
+#include "model/trial.h"
+#include "results/statistics/statistics.h"
+
+namespace muster {
+
+/// Takes results in any order and gives them out in trial order. It holds only those that are
+/// early.
+class TrialOrder {
+ public:
+  void add(TrialResult result);
+  /// The next trial, if it has come.
+  std::optional<TrialResult> pop();
+
+ private:
+  std::uint64_t next_ = 0;
+  std::map<std::uint64_t, TrialResult> early_;
+};
+
+struct CurvePoint {
+  std::uint64_t tick = 0;
+  double mean = 0;
+  double low = 0;  ///< The 95% interval; not a number for one trial.
+  double high = 0;
+};
+
+/// The statistics and the digest of one scenario's trials, which must come in trial order.
+class Tally {
+ public:
+  /// `columns` are the domain's.
+  explicit Tally(std::vector<std::string> columns);
+
+  void add(const TrialResult& result);
+
+  const Moments& metric() const { return moments_.front(); }
+  /// Adds a cell's members to the summary: those of `about`, and the statistics.
+  void report(Value& summary, const Value& about) const;
+  std::vector<CurvePoint> curve(std::size_t stride) const;
+
+ private:
+  struct Sums {
+    double values = 0;
+    double squares = 0;
+  };
+
+  Value messages() const;
+
+  std::vector<std::string> columns_;  ///< The domain's, and then the steps.
+  std::vector<Moments> moments_;
+  /// Plain sums, because a trial counts as 0 after its end without being visited.
+  std::vector<Sums> curve_;
+  Digest digest_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t degraded_ = 0;
+  std::uint64_t unfinished_ = 0;
+  std::uint64_t messages_sent_ = 0;
+  decltype(TrialResult::fates) fates_{};
+};
+
+}  // namespace muster

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "results/statistics/tally.h"
+#include "results/storage/journal.h"
+#include "results/storage/plan.h"
+
+namespace muster {
+
+/// The journals of all of a plan's shards, read as one.
+class Ledger {
+ public:
+  /// One cell's trials in trial order. Threads may each use their own.
+  class Reader {
+   public:
+    Reader(const Ledger& ledger, std::size_t cell) : ledger_(ledger), cell_(cell) {}
+
+    /// Throws if the journals lack it.
+    TrialResult next();
+
+   private:
+    const Ledger& ledger_;
+    std::size_t cell_;
+    std::size_t parts_opened_ = 0;
+    std::optional<Journal::Cursor> cursor_;
+    TrialOrder order_;
+  };
+
+  explicit Ledger(const Plan& plan) : plan_(plan) {}
+
+  /// The next shard's.
+  Journal& add(Journal journal) { return journals_.emplace_back(std::move(journal)); }
+
+  const Plan& plan() const { return plan_; }
+  Effort effort() const;
+
+ private:
+  const Plan& plan_;
+  std::deque<Journal> journals_;
+};
+
+}  // namespace muster

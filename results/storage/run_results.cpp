@@ -1,0 +1,81 @@
+#include "results/storage/run_results.h"
+
+namespace muster {
+
+RunResults::RunResults(const Scenario& scenario, const std::optional<std::string>& folder,
+                       bool resume)
+    : plan_(start_plan("run", scenario)), missing_(0, scenario.trials), tally_(plan_.columns) {
+  plan_.cells.push_back(plan_cell(scenario));
+  if (!folder) {
+    return;
+  }
+  Snapshot snapshot;
+  snapshot.add(scenario.settings);
+  folder_.emplace(*folder, plan_, snapshot, resume);
+  if (folder_->finished()) {
+    missing_ = {};
+    return;
+  }
+  journal_.emplace(open_journal(*folder, plan_, 1, Journal::Access::kContinue));
+  missing_ = journal_->missing(0, missing_);
+  tables_.emplace(*folder, plan_);
+  Journal::Cursor earlier = journal_->read(0);
+  while (const std::optional<TrialResult> result = earlier.next()) {
+    count(*result);
+  }
+}
+
+void RunResults::add(const TrialResult& result) {
+  if (journal_) {
+    journal_->add(0, result);
+  }
+  count(result);
+}
+
+void RunResults::count(const TrialResult& result) {
+  order_.add(result);
+  while (const std::optional<TrialResult> next = order_.pop()) {
+    tally_.add(*next);
+    if (tables_) {
+      tables_->add_trial(*next);
+    }
+  }
+}
+
+void RunResults::flush() {
+  if (tables_) {
+    tables_->flush();
+  }
+}
+
+Value RunResults::finish(Effort effort) {
+  if (folder_ && folder_->finished()) {
+    return *folder_->finished();
+  }
+  if (tally_.metric().count() != plan_.trials()) {
+    throw std::runtime_error("the run ended before all its trials had finished");
+  }
+  if (journal_) {
+    journal_->add(effort);
+    effort = journal_->effort();
+  }
+  Value summary = plan_.head;
+  summary["identity"] = plan_.identity();
+  tally_.report(summary, plan_.cells.front().about);
+  summary["seconds"] = effort.seconds;
+  summary["retries"] = effort.retries;
+  if (folder_) {
+    tables_->end_cell(summary, tally_);
+    tables_->finish();
+    finish_folder(folder_->path(), summary);
+  }
+  return summary;
+}
+
+void RunResults::give_up() const {
+  if (journal_) {
+    folder_->give_up(*journal_);
+  }
+}
+
+}  // namespace muster

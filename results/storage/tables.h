@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "results/statistics/tally.h"
+#include "results/storage/csv.h"
+#include "results/storage/plan.h"
+
+namespace muster {
+
+/// The CSV files of a results folder. Cells come one after the other, and trials in their order.
+class Tables {
+ public:
+  Tables(const std::string& folder, const Plan& plan);
+
+  void add_trial(const TrialResult& result);
+  /// Ends a cell, with its part of the summary.
+  void end_cell(const Value& summary, const Tally& tally);
+  /// Lets readers see the trials so far.
+  void flush() { trials_.flush(); }
+  void finish();
+
+ private:
+  void begin_cell(std::size_t cell);
+
+  const Plan& plan_;
+  CsvFile trials_;
+  CsvFile curve_;
+  std::optional<CsvFile> cells_;
+  std::size_t cell_ = 0;
+  std::string keys_;  ///< The cell's, as fields.
+  std::string row_;
+};
+
+/// Throws InputError if a swept key has the name of another column.
+void check_column_names(const Plan& plan);
+
+}  // namespace muster

@@ -1,0 +1,86 @@
+/** @typedef {{left: number, top: number, width: number, height: number}} Bounds */
+
+/**
+ * What is being drawn. All drawing is in pixels; `camera` converts.
+ * @typedef {object} Scene
+ * @property {Pen} pen
+ * @property {Camera} camera
+ * @property {Frame} frame
+ * @property {Spot[]} spots Where each agent is drawn.
+ * @property {number} radius Of an agent.
+ */
+
+/**
+ * How a domain looks. Its script, in viewer/<domain>/, sets `makeDrawer`.
+ * @typedef {object} Drawer
+ * @property {Bounds} bounds In the world's units.
+ * @property {boolean} yUp
+ * @property {number} agentSize An agent's radius in the world's units.
+ * @property {number} ticksPerSecond The speed to start with.
+ * @property {string} key Explains the picture.
+ * @property {(scene: Scene) => void} ground What lies below messages and agents.
+ * @property {(scene: Scene, agent: number) => void} view What the selected agent sees.
+ * @property {(scene: Scene, agent: number) => void} outline Adds the agent's shape to the path.
+ * @property {(frame: Frame, agent: number) => string} colour
+ * @property {(frame: Frame) => [string, Content][]} worldFacts
+ * @property {(frame: Frame, agent: number) => [string, Content][]} sightFacts
+ * @property {(frame: Frame, agent: number, action: Float32Array) => string} actionText
+ */
+
+/** @type {(film: Film) => Drawer} */
+let makeDrawer = (film) => plainDrawer(visitedBounds(film));
+
+/** @param {Float32Array} numbers */
+function numbersText(numbers) {
+  const shown = Array.from(numbers.subarray(0, 24), formatNumber).join(", ");
+  return `[${shown}${numbers.length > 24 ? ", …" : ""}]`;
+}
+
+/**
+ * Everywhere that an agent has been, with a margin.
+ * @param {Film} film
+ * @returns {Bounds}
+ */
+function visitedBounds(film) {
+  const low = [Infinity, Infinity];
+  const high = [-Infinity, -Infinity];
+  for (const { positions } of film.frames) {
+    positions.forEach((place, index) => {
+      low[index % 2] = Math.min(low[index % 2], place);
+      high[index % 2] = Math.max(high[index % 2], place);
+    });
+  }
+  const [width, height] = [high[0] - low[0], high[1] - low[1]];
+  const margin = Math.max(width, height) / 16 || 1;
+  return {
+    left: low[0] - margin,
+    top: low[1] - margin,
+    width: width + 2 * margin,
+    height: height + 2 * margin,
+  };
+}
+
+/**
+ * For a domain of which only the agents' positions are known.
+ * @param {Bounds} bounds
+ * @returns {Drawer}
+ */
+function plainDrawer(bounds) {
+  return {
+    bounds,
+    yUp: true,
+    agentSize: Math.max(bounds.width, bounds.height) / 80,
+    ticksPerSecond: 5,
+    key: "Each disc is an agent.",
+    ground({ pen, camera }) {
+      pen.fillStyle = "#f5f6f8";
+      pen.fillRect(...camera.rectangle(bounds));
+    },
+    view() {},
+    outline: ({ pen, spots, radius }, agent) => traceCircle(pen, spots[agent], radius),
+    colour: () => COLOURS.blue,
+    worldFacts: (frame) => [["State", numbersText(frame.state)]],
+    sightFacts: (frame, agent) => [["Observes", numbersText(frame.observations(agent))]],
+    actionText: (_frame, _agent, action) => numbersText(action),
+  };
+}
