@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Muster VERSION 0.1.0 LANGUAGES CXX
+project(Muster VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Testbed for teams of agents with limited communication")
 
 option(MUSTER_TESTS "Build the tests and the benchmarks" OFF)
@@ -57,7 +57,8 @@ muster_layer(launch muster_experiment)
 
 target_include_directories(muster_base PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(muster_base PUBLIC cxx_std_20)
-target_compile_definitions(muster_base PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            MUSTER_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(muster_base PUBLIC -ffp-contract=off)
 if(MUSTER_SANITIZE)

@@ -2,13 +2,14 @@
 
 #include <set>
 
+#include "base/version.h"
 #include "proto/convert_bus.h"
 
 namespace muster {
 
 Host::Host(wire::Status identity, Processes processes)
     : identity_(std::move(identity)), processes_(std::move(processes)) {
-  identity_.set_version(MUSTER_VERSION);
+  identity_.set_version(muster_version());
 }
 
 void Host::receive(const std::string& bytes) {

@@ -30,7 +30,7 @@ get_property(layers GLOBAL PROPERTY muster_layers)
 set_target_properties(muster_launch PROPERTIES EXPORT_NAME muster)
 install(TARGETS ${layers} EXPORT MusterTargets ARCHIVE COMPONENT dev INCLUDES DESTINATION ${header_folder})
 install(EXPORT MusterTargets NAMESPACE Muster:: DESTINATION ${package_folder} COMPONENT dev)
-write_basic_package_version_file(MusterConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(MusterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/MusterConfig.cmake cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/MusterConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT dev)
 

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/names.h"
+#include "base/version.h"
 #include "launch/commands.h"
 #include "launch/processes/own_program.h"
 
@@ -63,7 +64,7 @@ void plug_closed_streams() {
 int dispatch(int argc, const char* const* argv, const Registry& registry) {
   CLI::App app("Runs teams of agents, one process each, in a world that limits who hears whom.",
                "muster");
-  app.set_version_flag("--version", "muster " MUSTER_VERSION);
+  app.set_version_flag("--version", "muster " + muster_version());
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = all_commands();
   std::vector<std::string> names;

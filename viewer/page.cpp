@@ -5,6 +5,7 @@
 #include <boost/archive/iterators/transform_width.hpp>
 
 #include "base/assets.h"
+#include "base/version.h"
 
 namespace muster {
 namespace {
@@ -14,7 +15,6 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="muster )" MUSTER_VERSION R"(">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:;
   style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'">
 <title>Muster</title>
@@ -43,6 +43,7 @@ void append_base64(std::string& html, std::string_view bytes) {
 
 std::string Page::html() const {
   std::string html(kHead);
+  html += R"(<meta name="generator" content="muster )" + muster_version() + "\">\n";
   append_assets(html, parts, ".css", "<style>\n", "</style>\n");
   html += "</head>\n<body>\n";
   append_assets(html, parts, ".html", "", "");

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "base/names.h"
+#include "base/version.h"
 #include "experiment/checked_sweep.h"
 #include "experiment/reproduce/claims.h"
 #include "model/scenario/scenario_file.h"
@@ -169,7 +170,7 @@ Value summarize(const std::vector<std::string>& names, Value::Table results,
     std::erase_if(result.table(), [](const auto& part) { return part.first == "differences"; });
   }
   return Value::Table{{"format_version", kResultsFormat},
-                      {"muster", MUSTER_VERSION},
+                      {"muster", muster_version()},
                       {"kind", "reproduction"},
                       {"quick", options.quick},
                       {"changes", Value::list_of(options.overrides)},

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/machine.h"
+#include "base/version.h"
 #include "launch/processes/own_program.h"
 #include "proto/endpoint.h"
 
@@ -77,9 +78,9 @@ void check_remote_versions(const Placement& placement) {
           hosts[index], error.what()));
     }
     // A login script may print first.
-    if (!version.ends_with("muster " MUSTER_VERSION)) {
+    if (!version.ends_with("muster " + muster_version())) {
       throw std::runtime_error(fmt::format("{} runs \"{}\", and this is muster {}", hosts[index],
-                                           version, MUSTER_VERSION));
+                                           version, muster_version()));
     }
   });
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/version.h"
 #include "launch/muster.h"
 #include "launch/processes/child.h"
 #include "launch/python_policies.h"
@@ -81,7 +82,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<PolicyError> policy_error(module, "PolicyError", PyExc_RuntimeError);
-  module.attr("VERSION") = MUSTER_VERSION;
+  module.attr("VERSION") = muster_version();
   module.attr("MOST_LANES") = limits::kLanes;
   module.attr("MOST_MESSAGE_BYTES") = limits::kMessageBytes;
   module.def("main", run_command);

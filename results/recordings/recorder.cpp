@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/log.h"
+#include "base/version.h"
 #include "proto/convert_results.h"
 #include "proto/recording.pb.h"
 #include "results/recordings/compression.h"
@@ -32,7 +33,7 @@ std::string encode_header(const Scenario& scenario) {
   wire::Recording recording;
   wire::RecordingHeader& header = *recording.mutable_header();
   header.set_format(kRecordingFormat);
-  header.set_muster_version(MUSTER_VERSION);
+  header.set_muster_version(muster_version());
   header.set_schema(schema.SerializeAsString());
   *header.mutable_scenario() = to_wire(scenario.settings);
   header.set_coordinator(scenario.central.has_value());

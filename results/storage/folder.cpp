@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
+#include "base/version.h"
 #include "results/storage/cell_folder.h"
 #include "results/storage/csv.h"
 #include "results/storage/reader.h"
@@ -72,7 +73,7 @@ void check_unfinished(const std::string& path, const Plan& plan, bool resume) {
         fmt::format("{} holds a {} that is unfinished or still running; add --resume to finish it",
                     path, plan.kind));
   }
-  if (const Value& version = member(there.head, "muster"); version != MUSTER_VERSION) {
+  if (const Value& version = member(there.head, "muster"); version != muster_version()) {
     log("muster", fmt::format("warning: Muster {} began {}; its trials may differ from this one's",
                               plain_text(version), path));
   }

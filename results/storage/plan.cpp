@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/version.h"
 #include "results/storage/csv.h"
 #include "results/storage/reader.h"
 #include "results/storage/snapshot.h"
@@ -103,7 +104,7 @@ PlannedCell plan_cell(const Scenario& scenario, Value::Table keys) {
 Plan start_plan(std::string kind, const Scenario& first) {
   const Settings& settings = first.settings;
   Value head = Value::Table{{"format_version", kResultsFormat},
-                            {"muster", MUSTER_VERSION},
+                            {"muster", muster_version()},
                             {"kind", kind},
                             {"name", settings.has("name") ? settings.at("name") : ""},
                             {"domain", first.domain.name},

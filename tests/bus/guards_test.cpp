@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/version.h"
 #include "tests/support/hand_driven_server.h"
 #include "tests/support/scenarios.h"
 
@@ -73,7 +74,7 @@ TEST(Guards, StrangersAreRefusedAndTheRunGoesOn) {
   old.mutable_status()->set_version("0.0.1");
   world.send("stranger", old);
   EXPECT_THAT(world.last["stranger"].refusal(),
-              AllOf(HasSubstr("0.0.1"), HasSubstr(MUSTER_VERSION)));
+              AllOf(HasSubstr("0.0.1"), HasSubstr(muster_version())));
 
   wire::ToWorld forged = world.answer_of("ant_2");
   forged.set_ticket(123456);

@@ -1,5 +1,7 @@
 #include "tests/support/hand_driven_server.h"
 
+#include "base/version.h"
+
 namespace muster::test {
 
 HandDrivenServer::HandDrivenServer(const Scenario& scenario)
@@ -23,7 +25,7 @@ wire::ToWorld HandDrivenServer::status(std::uint64_t instance, bool coordinator,
                                        std::size_t capacity) {
   wire::ToWorld frame;
   frame.set_protocol(wire::PROTOCOL_VERSION);
-  frame.mutable_status()->set_version(MUSTER_VERSION);
+  frame.mutable_status()->set_version(muster_version());
   frame.mutable_status()->set_instance(instance);
   frame.mutable_status()->set_coordinator(coordinator);
   frame.mutable_status()->set_capacity(capacity);

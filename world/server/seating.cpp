@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/version.h"
 
 namespace muster {
 namespace {
@@ -24,8 +25,8 @@ Seating::Seating(const Scenario& scenario, const Surroundings& outside)
       seats_(scenario.slots()) {}
 
 std::string Seating::objection(const wire::Status& status, Role role) const {
-  if (status.version() != MUSTER_VERSION) {
-    return fmt::format("the world runs Muster {}, and {} runs {}", MUSTER_VERSION, status.name(),
+  if (status.version() != muster_version()) {
+    return fmt::format("the world runs Muster {}, and {} runs {}", muster_version(), status.name(),
                        status.version());
   }
   if (status.pass() != outside_.pass) {
