@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "agent/fire/inertia.h"
 #include "agent/fire/policies.h"
-#include "agent/fire/resolve.h"
 #include "agent/fire/walker.h"
 #include "model/mind.h"
 #include "planning/fire/street_plan.h"
@@ -72,7 +72,7 @@ class Constrained : public Mind {
         slot_(who.slot),
         view_(shared.physics, who.slot),
         walker_(shared.roads, shared.physics.speed, who.key),
-        resolve_(who.key) {}
+        inertia_(who.key) {}
 
   void act(const Percept& percept, Reply reply) override {
     const Observation seen(percept.observation);
@@ -83,9 +83,9 @@ class Constrained : public Mind {
     const Report* target = view_.find(own_.target);
     const bool done = target == nullptr || target->intensity == 0;
     // The thesis has no radio delay, and with one its fighters would swap fires for ever.
-    const bool firm = shared_.delayed && !done && resolve_.stands_firm(tick_);
+    const bool firm = shared_.delayed && !done && inertia_.stands_firm(tick_);
     const Status next = choose(seen, firm);
-    resolve_.note(done, next.target != own_.target);
+    inertia_.note(done, next.target != own_.target);
     own_ = next;
     aim(reply.action, here_,
         own_.target == kNoTarget ? walker_.wander(here_, tick_)
@@ -164,7 +164,7 @@ class Constrained : public Mind {
   std::size_t slot_;
   WorldView view_;
   Walker walker_;
-  Resolve resolve_;
+  Inertia inertia_;
   Status own_;
 
   Cell here_;

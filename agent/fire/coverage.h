@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/fire/physics.h"
-#include "planning/fire/ledger.h"
+#include "planning/fire/sorted_table.h"
 
 namespace muster::fire {
 
@@ -72,7 +72,7 @@ class Coverage {
 
   const Physics& physics_;
   const Squares& squares_;
-  Ledger<Patch> seen_;
+  SortedTable<Patch> seen_;
   std::size_t sites_seen_ = 0;
 };
 

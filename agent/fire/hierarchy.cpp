@@ -130,7 +130,7 @@ class Hierarchy : public Mind {
   std::uint32_t slot_;
   Scout scout_;
   Intelligence& known_ = scout_.intelligence();
-  Ledger<Contact> contacts_;
+  SortedTable<Contact> contacts_;
   std::uint32_t tick_ = 0;
   std::uint32_t joined_at_ = 0;
 

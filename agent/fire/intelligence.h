@@ -81,7 +81,7 @@ class Intelligence {
   std::size_t slot_;
   WorldView view_;
   Coverage coverage_;
-  Ledger<Claim> claims_;
+  SortedTable<Claim> claims_;
   Cell here_{-1, -1};
   std::uint32_t tick_ = 0;
 };

@@ -17,7 +17,7 @@ constexpr std::uint32_t kOldestNeighbour = 2;
 Scout::Scout(const ScoutPlan& plan, const Identity& who)
     : plan_(plan),
       city_(plan.physics.city),
-      resolve_(who.key),
+      inertia_(who.key),
       known_(plan, who.slot),
       walker_(plan.roads, plan.physics.speed, who.key),
       own_{static_cast<std::uint32_t>(who.slot)} {}
@@ -92,7 +92,7 @@ Aim Scout::choose() {
 }
 
 Cell Scout::pursue(Aim aim) {
-  resolve_.note(!known_.is_open(own_.aim), aim != own_.aim);
+  inertia_.note(!known_.is_open(own_.aim), aim != own_.aim);
   Cell target;
   if (aim == kNoAim) {
     target = walker_.wander(here_, tick_);

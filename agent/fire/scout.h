@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "agent/fire/inertia.h"
 #include "agent/fire/intelligence.h"
-#include "agent/fire/resolve.h"
 #include "agent/fire/walker.h"
 #include "model/mind.h"
 
@@ -27,7 +27,7 @@ class Scout {
   /// claims. The others in the group need `lag` steps more to start on a new aim.
   std::vector<Aim> assign(std::span<const Claim> group, int lag);
   /// Whether it keeps its aim in this tick, whatever plans say.
-  bool stands_firm() const { return known_.is_open(own_.aim) && resolve_.stands_firm(tick_); }
+  bool stands_firm() const { return known_.is_open(own_.aim) && inertia_.stands_firm(tick_); }
   /// Its own part in the plan for itself and its neighbours, who make the same plan if they know
   /// the same.
   Aim choose();
@@ -40,7 +40,7 @@ class Scout {
 
   const ScoutPlan& plan_;
   const City& city_;
-  Resolve resolve_;
+  Inertia inertia_;
   Intelligence known_;
   Walker walker_;
   Claim own_;

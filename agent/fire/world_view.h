@@ -8,7 +8,7 @@
 #include "model/fire/physics.h"
 #include "model/fire/views.h"
 #include "model/percepts.h"
-#include "planning/fire/ledger.h"
+#include "planning/fire/sorted_table.h"
 
 namespace muster::fire {
 
@@ -49,7 +49,7 @@ class WorldView {
 
   const Physics& physics_;
   std::size_t slot_;
-  Ledger<Report> reports_;
+  SortedTable<Report> reports_;
   std::size_t stride_ = 1;  ///< It merges the view in one of this many messages,
   std::size_t turn_ = 0;    ///< when this count comes round.
 };

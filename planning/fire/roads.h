@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/fire/city.h"
-#include "planning/fire/ledger.h"
+#include "planning/fire/sorted_table.h"
 
 namespace muster::fire {
 
@@ -101,7 +101,7 @@ class Navigator {
 
   const Roads& roads_;
   int speed_;
-  Ledger<Held> held_;
+  SortedTable<Held> held_;
   std::uint32_t round_ = 0;
 };
 

@@ -7,8 +7,8 @@
 
 #include "model/bytes.h"
 #include "planning/fire/crews.h"
-#include "planning/fire/ledger.h"
 #include "planning/fire/roads.h"
+#include "planning/fire/sorted_table.h"
 #include "tests/fire/support.h"
 
 namespace muster::fire::test {
@@ -98,13 +98,13 @@ TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
   EXPECT_EQ(bytes(100), bytes(500));
 }
 
-TEST(Ledger, MergesInOrderWhateverOrderItIsGiven) {
+TEST(SortedTable, MergesInOrderWhateverOrderItIsGiven) {
   struct Entry {
     std::uint32_t id = 0;
     std::uint32_t count = 0;
   };
-  Random random(1, purpose("ledger"));
-  Ledger<Entry> ledger;
+  Random random(1, purpose("table"));
+  SortedTable<Entry> table;
   std::map<std::uint32_t, std::uint32_t> expected;
   for (int round = 0; round < 60; ++round) {
     std::string bytes;
@@ -115,12 +115,12 @@ TEST(Ledger, MergesInOrderWhateverOrderItIsGiven) {
         ++expected[id];
       }
     }
-    ledger.merge(
+    table.merge(
         bytes + "cut", [](Entry& own, Entry other) { own.count += other.count; },
         [](Entry other) { return other.id % 7 != 0; });
   }
-  ASSERT_EQ(ledger.items().size(), expected.size());
-  for (auto next = expected.begin(); const Entry entry : ledger.items()) {
+  ASSERT_EQ(table.items().size(), expected.size());
+  for (auto next = expected.begin(); const Entry entry : table.items()) {
     EXPECT_THAT(*next++, testing::Pair(entry.id, entry.count));
   }
 }

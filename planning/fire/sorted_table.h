@@ -11,7 +11,7 @@ namespace muster::fire {
 /// Items in the order of their member `id`. It is a vector, since fighters mostly run through
 /// theirs, and through each other's in the same order.
 template <class Item>
-class Ledger {
+class SortedTable {
  public:
   const std::vector<Item>& items() const { return items_; }
 
@@ -30,7 +30,7 @@ class Ledger {
     return items_[place];
   }
 
-  /// Runs once through the bytes of another ledger's items. It calls `update(own, other)` for an id
+  /// Runs once through the bytes of another table's items. It calls `update(own, other)` for an id
   /// that both have, and adds the others that it `admits`. Items out of order are ignored.
   void merge(std::string_view bytes, const auto& update, const auto& admits) {
     std::vector<Item> fresh;

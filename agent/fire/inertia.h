@@ -8,9 +8,9 @@ namespace muster::fire {
 
 /// Fighters who give way to each other at the same moment could do so for ever. So the more often
 /// one has changed its mind since it last saw an aim done, the likelier it is to stand firm.
-class Resolve {
+class Inertia {
  public:
-  explicit Resolve(RandomKey key) : key_(key) {}
+  explicit Inertia(RandomKey key) : key_(key) {}
 
   bool stands_firm(std::uint32_t tick) const {
     return turns_ > kFreeTurns &&
