@@ -28,10 +28,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
+
+std::size_t word_distance(std::string_view name, std::string_view valid) {
+  const bool shortened = name.size() >= 3 && same_name(name, valid.substr(0, name.size()));
+  return std::min(edit_distance(name, valid), shortened ? 2 : name.size() + valid.size());
+}
+
 /// A key that is missing its table, or sits under the wrong one, is close by its last part.
 std::size_t name_distance(std::string_view name, std::string_view valid) {
-  const auto last_part = [](std::string_view key) { return key.substr(key.rfind('.') + 1); };
-  return std::min(edit_distance(name, valid), edit_distance(last_part(name), last_part(valid)) + 1);
+  return std::min(word_distance(name, valid), word_distance(last_part(name), last_part(valid)) + 1);
 }
 
 }  // namespace
@@ -43,7 +49,16 @@ bool same_name(std::string_view a, std::string_view b) {
 std::string nearest_name(std::string_view name, const std::vector<std::string>& valid) {
   const auto nearest = std::ranges::min_element(
       valid, {}, [&](const std::string& candidate) { return name_distance(name, candidate); });
-  return nearest == valid.end() ? "" : *nearest;
+  const std::size_t most_edits = std::max<std::size_t>(2, last_part(name).size() / 3);
+  return nearest == valid.end() || name_distance(name, *nearest) > most_edits ? "" : *nearest;
+}
+
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& valid) {
+  if (name.find(',') != std::string_view::npos) {
+    return "; comma lists are for `muster sweep`";
+  }
+  const std::string nearest = nearest_name(name, valid);
+  return nearest.empty() ? "" : fmt::format("; did you mean \"{}\"?", nearest);
 }
 
 std::size_t match_name(std::string_view name, const std::vector<std::string>& valid,
@@ -51,8 +66,9 @@ std::size_t match_name(std::string_view name, const std::vector<std::string>& va
   const auto match =
       std::ranges::find_if(valid, [&](const std::string& known) { return same_name(name, known); });
   if (match == valid.end()) {
-    throw InputError(fmt::format("unknown {} \"{}\"; did you mean \"{}\"? The choices are {}", what,
-                                 name, nearest_name(name, valid), fmt::join(valid, ", ")));
+    const std::string advice = did_you_mean(name, valid);
+    throw InputError(fmt::format("unknown {} \"{}\"{}{} The choices are {}", what, name, advice,
+                                 advice.ends_with('?') ? "" : ".", fmt::join(valid, ", ")));
   }
   return match - valid.begin();
 }

@@ -41,7 +41,10 @@ Value convert(const toml::node& node) {
 
 void flatten(const toml::table& table, const std::string& prefix, std::vector<TomlEntry>& entries) {
   for (const auto& [name, node] : table) {
-    const std::string key = prefix + std::string(name.str());
+    // The names under [params] are the user's own, so a dot in one is part of it.
+    const bool quoted = name.str().find('.') != std::string_view::npos &&
+                        ("." + prefix).find(".params.") != std::string::npos;
+    const std::string key = fmt::format("{0}{1}{2}{1}", prefix, quoted ? "\"" : "", name.str());
     if (const auto* inner = node.as_table()) {
       flatten(*inner, key + ".", entries);
     } else {

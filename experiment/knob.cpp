@@ -42,9 +42,9 @@ Knob find_knob(const std::vector<Key>& keys, const Settings& resolved, const std
   if (!resolved.has(owner)) {
     const bool known =
         name.starts_with("params.") || std::ranges::count(keys, name, &Key::name) > 0;
-    throw InputError(known ? fmt::format("{0} has no value to start from; add {0}=NUMBER", name)
-                           : fmt::format("{}: unknown key; did you mean {}?", name,
-                                         nearest_name(name, names_of(keys))));
+    throw InputError(
+        known ? fmt::format("{0} has no value to start from; add {0}=NUMBER", name)
+              : fmt::format("{}: unknown key{}", name, did_you_mean(name, names_of(keys))));
   }
   const Value* start = part_at(resolved.at(owner), std::string_view(name).substr(owner.size()));
   if (start != nullptr && start->is<Value::List>()) {

@@ -7,6 +7,6 @@
 namespace muster {
 
 /// Every subcommand, in the order of the help.
-std::vector<Command> all_commands();
+std::vector<Command> all_commands(const Registry& registry);
 
 }  // namespace muster

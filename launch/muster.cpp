@@ -66,7 +66,7 @@ int dispatch(int argc, const char* const* argv, const Registry& registry) {
                "muster");
   app.set_version_flag("--version", "muster " + muster_version());
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands = all_commands();
+  const std::vector<Command> commands = all_commands(registry);
   std::vector<std::string> names;
   for (const Command& command : commands) {
     names.push_back(command.name);

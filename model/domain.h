@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,8 +14,12 @@
 #include "model/random.h"
 #include "model/scenario/key.h"
 #include "model/scenario/settings.h"
+#include "model/spaces.h"
 
 namespace muster {
+
+struct Command;
+struct Registry;
 
 /// Who hears whom, for rewards that the radio limits.
 class Hearing {
@@ -42,6 +47,8 @@ struct Outcome {
 /// One trial. It draws all its randomness from its key, and knows no socket, clock or policy.
 class World : public Space {
  public:
+  /// Who is known to be down as a tick begins, before anyone observes. Called when that changes.
+  virtual void set_down(std::span<const std::uint8_t> /*down*/) {}
   /// Appends one observation row and one reward to each agent's percepts.
   virtual void observe(std::span<Percepts> team) = 0;
   /// Appends the whole state, for the coordinator and for recordings.
@@ -65,9 +72,35 @@ struct Rules {
   std::string setting;           ///< Names the physics; results in different ones do not compare.
   /// Threads call it at once.
   std::function<std::unique_ptr<World>(RandomKey trial_key)> make_world;
+  /// What else makes this another problem, as texts by name, such as the travel model.
+  Value::Table conditions;
+  /// Columns that only these settings have. They follow the domain's.
+  std::vector<std::string> more_columns;
+  bool has_positions = true;   ///< Whether `position` means something.
+  bool has_obstacles = false;  ///< Whether `in_sight` can be false.
+  /// Whether `make_world` runs code that came with the scenario, which a replay must never do.
+  /// The state is then x and y of each agent, or empty without positions.
+  bool external = false;
+  std::vector<std::string> warnings;  ///< What the user should know, such as roads out of reach.
 };
 
-/// A domain's entry in the registry.
+/// What a drawer needs besides states and observations.
+struct Scenery {
+  Value fixed;  ///< The script's `data.scenery`, such as a map.
+  /// Numbers from which the script draws what an agent at this place can see. Optional.
+  std::function<std::vector<float>(std::size_t agent, Point place)> view;
+};
+
+/// How the replay page draws a domain.
+struct Drawer {
+  std::string script;  ///< JavaScript that sets `makeDrawer`; empty for a plain replay.
+  std::function<Scenery(const Settings&)> scenery;  ///< Optional.
+};
+
+/// Computes exact facts about a scenario, as a table, for a worked example that needs no trials.
+using FactFinder = std::function<Value(const Registry&, const Settings& written)>;
+
+/// All that Muster knows of a domain. docs/domains.md explains each member.
 struct DomainSpec {
   std::string name;
   std::string help;
@@ -82,9 +115,27 @@ struct DomainSpec {
   std::function<void(Settings&)> prepare;
   /// Throws InputError for what only shows now, such as a broken map.
   std::function<Rules(const Settings&)> build;
-  /// What the replay page needs to draw the domain, besides states and observations. It gets the
-  /// places where agents have been. Optional.
-  std::function<Value(const Settings&, std::span<const Point> visited)> scenery;
+  Drawer drawer;
+  /// For the Python environments. Workers call it too, with the shared keys only.
+  std::function<Spaces(const Settings&)> spaces;
+  /// What agents run without orders. It declares the key `<name>.fallback`, with this default.
+  std::string fallback;
+  /// Where a coordinator on the radio stands: `coordinator.position` once checked, or a default.
+  std::function<Point(const Settings&)> coordinator_position;
+  /// Raise it when a change to the rules changes a result, so that stored ones are told apart.
+  std::int64_t rules_version = 1;
+  /// Adds to a scenario of an earlier format the keys that keep its meaning. Optional.
+  std::function<void(Settings&, std::int64_t format)> migrate;
+  /// Reads what the domain's keys refer to, before any default is chosen. Optional.
+  std::function<void(Settings&)> attach;
+  /// The program that stands in for `muster` in the world's process; empty for `muster` itself.
+  std::function<std::vector<std::string>()> program;
+  /// `key=value` words for a scenario that runs in a moment, for the conformance suite.
+  std::vector<std::string> small_scenario;
+  /// Its own subcommands (launch/command.h).
+  std::vector<Command (*)()> commands;
+  /// For `muster reproduce`, by the name that `reproduce.facts` gives.
+  std::map<std::string, FactFinder> facts;
 };
 
 }  // namespace muster

@@ -32,7 +32,7 @@ MAY_USE: dict[str, set[str]] = {
 }
 DOMAINS = {"rover", "fire"}
 # Something has to list the domains.
-LISTS = {"launch/builtin_registry.cpp", "launch/commands.cpp", "launch/commands/experiments.cpp"}
+LISTS = {"launch/builtin_registry.cpp"}
 
 
 def breaches(source: Path) -> Iterator[str]:

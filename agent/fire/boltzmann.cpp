@@ -29,12 +29,12 @@ std::vector<Key> Boltzmann::keys() {
            .shared = true}};
 }
 
-void Boltzmann::suggest(Settings& settings, std::array<double, 2> plain,
-                        std::array<double, 2> travel) {
-  apply_fitted_travel(settings, Travel::kFatigue);
-  const auto [c1, c2] = settings.number("fire.travel.fatigue") > 0 ? travel : plain;
-  settings.suggest("fire.c1", c1);
-  settings.suggest("fire.c2", c2);
+std::function<Value::Table(const Settings&)> Boltzmann::constants(std::array<double, 2> plain,
+                                                                  std::array<double, 2> tired) {
+  return [=](const Settings& settings) {
+    const auto [c1, c2] = settings.number("fire.travel.fatigue") > 0 ? tired : plain;
+    return Value::Table{{"fire.c1", c1}, {"fire.c2", c2}};
+  };
 }
 
 Boltzmann::Boltzmann(const Settings& settings, const Physics& physics)

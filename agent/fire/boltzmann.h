@@ -13,9 +13,9 @@ namespace muster::fire {
 class Boltzmann {
  public:
   static std::vector<Key> keys();
-  /// Suggests the thesis's C1 and C2, which differ with travel.
-  static void suggest(Settings& settings, std::array<double, 2> plain,
-                      std::array<double, 2> travel);
+  /// A policy's `derive` for the thesis's C1 and C2, which differ with fatigue.
+  static std::function<Value::Table(const Settings&)> constants(std::array<double, 2> plain,
+                                                                std::array<double, 2> tired);
 
   Boltzmann(const Settings& settings, const Physics& physics);
 

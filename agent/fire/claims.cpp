@@ -29,7 +29,7 @@ PolicySpec claims_policy() {
           .name = "claims",
           .help = "Walking fighters relay sightings and claims, and share out the unseen streets",
           .keys = {StreetPlan::horizon_key()},
-          .prepare = suggest_walking,
+          .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("claims"),
           .build = build_minds<Claims, ScoutPlan>};
 }

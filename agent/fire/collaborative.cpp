@@ -80,11 +80,8 @@ PolicySpec collaborative_policy() {
           .name = "collaborative",
           .help = "Fighters see only nearby, trade world views at fires, and explore at random",
           .keys = keys(),
-          .prepare =
-              [](Settings& settings) {
-                settings.suggest("fire.setting", "local");
-                Boltzmann::suggest(settings, {0.3246, 0.068}, {0.712, 0.023});
-              },
+          .defaults = {{"fire.setting", "local"}, {"fire.travel.model", "fatigue"}},
+          .derive = Boltzmann::constants({0.3246, 0.068}, {0.712, 0.023}),
           .check =
               [](const Settings& settings) {
                 require_setting(settings, "collaborative", {"local", "global"}, "teleports");

@@ -179,7 +179,7 @@ PolicySpec constrained_policy() {
   return {.domain = "fire",
           .name = "constrained",
           .help = "Walking fighters tell those in sight what they know, and take the best fire",
-          .prepare = suggest_walking,
+          .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("constrained"),
           .build = build_minds<Constrained, Shared>};
 }

@@ -35,11 +35,9 @@ PolicySpec decoupled_policy() {
           .name = "decoupled",
           .help = "Each fighter sees every fire and draws one by its rating, without talking",
           .keys = Boltzmann::keys(),
-          .prepare =
-              [](Settings& settings) {
-                settings.suggest("fire.setting", "global");
-                Boltzmann::suggest(settings, {0.51, 0.34}, {0.49, 0.22});
-              },
+          .uses_radio = false,
+          .defaults = {{"fire.setting", "global"}, {"fire.travel.model", "fatigue"}},
+          .derive = Boltzmann::constants({0.51, 0.34}, {0.49, 0.22}),
           .check =
               [](const Settings& settings) {
                 require_setting(settings, "decoupled", {"global"}, "sees every fire and teleports");

@@ -146,7 +146,7 @@ PolicySpec hierarchy_policy() {
           .name = "hierarchy",
           .help = "Walking fighters in contact choose a leader, who assigns them",
           .keys = {StreetPlan::horizon_key()},
-          .prepare = suggest_walking,
+          .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("hierarchy"),
           .build = build_minds<Hierarchy, ScoutPlan>};
 }

@@ -54,6 +54,7 @@ PolicySpec reactive_policy() {
                     .low = -1e6,
                     .high = 1e6,
                     .shared = true}},
+          .uses_radio = false,
           .build = [](const Settings& settings) -> PolicyFactory {
             return [rule = Reactive(settings)](const Seat& /*seat*/) {
               return std::make_unique<Reactive>(rule);

@@ -68,12 +68,11 @@ PolicySpec teleporting_spec(const std::string& name, std::string help) {
           .name = name,
           .help = std::move(help),
           .central = true,
-          .prepare = [](Settings& settings) { settings.suggest("fire.setting", "global"); },
-          .check =
-              [name](const Settings& settings) {
-                require_setting(settings, name, {"global", "local"},
-                                "teleports its fighters (`dispatcher` lets them walk)");
-              }};
+          .defaults = {{"fire.setting", "global"}},
+          .check = [name](const Settings& settings) {
+            require_setting(settings, name, {"global", "local"},
+                            "teleports its fighters (`dispatcher` lets them walk)");
+          }};
 }
 
 }  // namespace muster::fire

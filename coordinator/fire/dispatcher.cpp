@@ -169,7 +169,7 @@ PolicySpec dispatcher_policy() {
           .help = "The coordinator sees everything and directs walking fighters",
           .keys = {StreetPlan::horizon_key()},
           .central = true,
-          .prepare = suggest_walking,
+          .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("dispatcher"),
           .build = build_minds<Dispatcher, StreetPlan>};
 }

@@ -76,13 +76,8 @@ class Studio {
     page_.data = describe(*scenario_);
     page_.data["toml"] = toml_;
     page_.data["trials"] = trials_;
-    if (scenario_->domain.scenery) {
-      std::vector<Point> places;
-      places.reserve(visited_.size());
-      for (const auto& [x, y] : visited_) {
-        places.push_back({x, y});
-      }
-      page_.data["scenery"] = scenario_->domain.scenery(scenario_->settings, places);
+    if (const auto& scenery = scenario_->domain.drawer.scenery) {
+      page_.data["scenery"] = scenery(scenario_->settings).fixed;
     }
     return page_.html();
   }
@@ -95,7 +90,6 @@ class Studio {
       const bool fits = film.unpacked_bytes() < choice_.bytes_per_trial || moment.record == nullptr;
       if (moment.tick == end && fits) {
         film.add(encode_frame(moment, scenario_->agents));
-        note_places(moment.world);
         ++end;
       }
     });
@@ -115,20 +109,12 @@ class Studio {
                                       {"result", describe(playback.result)}});
   }
 
-  void note_places(const World& world) {
-    for (std::size_t agent = 0; scenario_->domain.scenery && agent < scenario_->agents; ++agent) {
-      const auto [x, y] = world.position(agent);
-      visited_.emplace(x, y);
-    }
-  }
-
   RecordedScenarios scenarios_;
   const ReplayChoice& choice_;
   std::shared_ptr<const Scenario> scenario_;
   std::string toml_;
   Page page_;
   Value::List trials_;
-  std::set<std::pair<double, double>> visited_;
   std::size_t packed_bytes_ = 0;
 };
 

@@ -50,8 +50,8 @@ std::vector<std::string> scenarios_named(std::string_view name) {
     }
   }
   if (found.empty() && !name.ends_with(".toml") && !fs::is_regular_file(name)) {
-    throw InputError(fmt::format("there is no experiment \"{}\"; did you mean \"{}\"?", name,
-                                 nearest_name(bare, builtins)));
+    throw InputError(
+        fmt::format("there is no experiment \"{}\"{}", name, did_you_mean(bare, builtins)));
   }
   return found.empty() ? std::vector{std::string(name)} : found;
 }

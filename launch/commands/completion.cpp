@@ -109,7 +109,7 @@ Words arguments_of(const Registry& registry, const Command& command, const Words
 /// `words` follow the program's name, and come before the `word` that is being typed.
 Words candidates(const Registry& registry, const Words& words, const std::string& word) {
   Words names{"--help", "--version"};
-  for (const Command& command : all_commands()) {
+  for (const Command& command : all_commands(registry)) {
     if (!words.empty() && words[0] == command.name) {
       return arguments_of(registry, command, {words.begin() + 1, words.end()}, word);
     }

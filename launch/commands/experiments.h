@@ -7,6 +7,6 @@
 
 namespace muster {
 
-std::vector<Command> experiment_commands();
+std::vector<Command> experiment_commands(const Registry& registry);
 
 }  // namespace muster

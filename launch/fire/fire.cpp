@@ -1,10 +1,12 @@
 #include "launch/fire/fire.h"
 
 #include "agent/fire/policies.h"
+#include "base/assets.h"
 #include "coordinator/fire/approx.h"
 #include "coordinator/fire/dispatcher.h"
 #include "coordinator/fire/fitted_value.h"
 #include "coordinator/fire/optimal.h"
+#include "launch/fire/facts.h"
 #include "launch/fire/solve_command.h"
 #include "world/fire/domain.h"
 #include "world/fire/scenery.h"
@@ -13,7 +15,12 @@ namespace muster {
 
 void add_fire_domain(Registry& registry) {
   DomainSpec domain = fire::fire_domain();
-  domain.scenery = fire::scenery;
+  domain.drawer.scenery = [](const Settings& settings) {
+    return Scenery{fire::scenery(settings, {})};
+  };
+  domain.drawer.script.append(asset("viewer/fire/city.js")).append(asset("viewer/fire/drawer.js"));
+  domain.commands = {fire::solve_command};
+  domain.facts = fire::fact_finders();
   registry.add(domain);
   registry.add(fire::same_fire_radio());
   registry.add(fire::decoupled_policy());
@@ -26,7 +33,5 @@ void add_fire_domain(Registry& registry) {
   registry.add(fire::optimal_policy());
   registry.add(fire::fitted_value_policy());
 }
-
-std::vector<Command> fire_commands() { return {fire::solve_command()}; }
 
 }  // namespace muster

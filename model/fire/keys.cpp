@@ -88,8 +88,16 @@ std::vector<Key> rule_keys() {
       {.name = "fire.travel.fitted",
        .kind = Kind::kFlag,
        .preset = false,
-       .help = "Unless either is set: fatigue 0.05 for decoupled and collaborative, and cost 0.37 "
-               "for other policies, as fitted to the thesis"},
+       .help = "Unless either is set: fatigue 0.05 or cost 0.37, as fitted to the thesis"},
+      {.name = "fire.travel.model",
+       .kind = Kind::kChoice,
+       .preset = "cost",
+       .help = "Which of the two fire.travel.fitted sets; fatigue for decoupled and collaborative",
+       .choices = {"cost", "fatigue"},
+       .needs =
+           [](const Settings& settings) {
+             return settings.flag("fire.travel.fitted") ? "" : "fire.travel.fitted=true";
+           }},
       {.name = "fire.max_steps",
        .kind = Kind::kInteger,
        .preset = 1000,
@@ -118,6 +126,21 @@ std::vector<Key> vision_keys() {
   };
 }
 
+void apply_fitted_travel(Settings& settings) {
+  const auto is_set = [&](const char* key) {
+    return settings.given(key) || settings.number(key) > 0;
+  };
+  if (!settings.flag("fire.travel.fitted") || is_set("fire.travel.cost") ||
+      is_set("fire.travel.fatigue")) {
+    return;
+  }
+  if (settings.text("fire.travel.model") == "fatigue") {
+    settings.set("fire.travel.fatigue", kFittedFatigue);
+  } else {
+    settings.set("fire.travel.cost", kFittedCost);
+  }
+}
+
 void prepare_setting(Settings& settings) {
   settings.suggest("fire.setting", "global");
   const std::string setting = settings.text("fire.setting");
@@ -142,23 +165,8 @@ std::vector<Key> domain_keys() {
   return keys;
 }
 
-void apply_fitted_travel(Settings& settings, Travel travel) {
-  const auto is_set = [&](const char* key) {
-    return settings.given(key) || settings.number(key) > 0;
-  };
-  if (!settings.flag("fire.travel.fitted") || is_set("fire.travel.cost") ||
-      is_set("fire.travel.fatigue")) {
-    return;
-  }
-  if (travel == Travel::kFatigue) {
-    settings.set("fire.travel.fatigue", kFittedFatigue);
-  } else {
-    settings.set("fire.travel.cost", kFittedCost);
-  }
-}
-
 void prepare_domain(Settings& settings) {
-  apply_fitted_travel(settings, Travel::kCost);
+  apply_fitted_travel(settings);
   prepare_law(settings);
   prepare_layout(settings, static_cast<int>(Law(settings).levels()));
   prepare_setting(settings);

@@ -35,11 +35,6 @@ std::vector<Key> domain_keys();
 /// Derives the domain's defaults and rejects contradictions.
 void prepare_domain(Settings& settings);
 
-enum class Travel : std::uint8_t { kCost, kFatigue };
-
-/// Under `fire.travel.fitted`, sets this one of the two prices, unless either is set already.
-void apply_fitted_travel(Settings& settings, Travel travel);
-
 /// For a policy's `check`: rejects any `fire.setting` but those allowed.
 void require_setting(const Settings& settings, std::string_view policy,
                      std::initializer_list<std::string_view> allowed, std::string_view because);

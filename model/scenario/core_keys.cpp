@@ -1,6 +1,7 @@
 #include "model/scenario/core_keys.h"
 
 #include "base/limits.h"
+#include "model/scenario/scenario.h"
 
 namespace muster {
 
@@ -8,10 +9,10 @@ std::vector<Key> core_keys() {
   return {
       {.name = "version",
        .kind = Kind::kInteger,
-       .preset = 1,
+       .preset = kScenarioFormat,
        .help = "Version of the scenario format",
        .low = 1,
-       .high = 1},
+       .high = kScenarioFormat},
       {.name = "name", .kind = Kind::kText, .help = "A title for reports"},
       {.name = "domain", .kind = Kind::kText, .help = "The world", .shared = true},
       {.name = "policy", .kind = Kind::kText, .help = "What the agents run"},

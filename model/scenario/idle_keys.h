@@ -9,8 +9,8 @@
 
 namespace muster {
 
-/// Finds the keys that the user changed in vain, because they belong to a policy or a radio model
-/// that none of the scenarios runs.
+/// Finds the keys that the user changed in vain, as they act in none of the scenarios, and gathers
+/// the warnings of the scenarios' rules and policies.
 class IdleKeys {
  public:
   explicit IdleKeys(const Registry& registry) : registry_(registry) {}
@@ -22,8 +22,9 @@ class IdleKeys {
  private:
   const Registry& registry_;
   std::mutex mutex_;
-  std::map<std::string, std::set<std::string>> readers_;
-  std::set<std::string> read_;
+  std::map<std::string, std::string> needs_;  ///< By key, what it lacked where it was idle.
+  std::set<std::string> acting_;
+  std::set<std::string> warnings_;
 };
 
 void warn_of_idle_keys(const Registry& registry, const Scenario& scenario);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "base/value.h"
 
 namespace muster {
+
+class Settings;
 
 enum class Kind : std::uint8_t {
   kFlag,
@@ -27,7 +30,7 @@ enum class Kind : std::uint8_t {
 struct Key {
   std::string name;
   Kind kind = Kind::kNumber;
-  /// The default. Leave it empty if the key is optional or a `prepare` hook derives it.
+  /// The default. Leave it empty if the key is optional or its default is derived.
   Value preset;
   std::string help;
   /// Inclusive bounds on a number, or on each number of a list.
@@ -36,6 +39,9 @@ struct Key {
   std::vector<std::string> choices;
   /// Whether policies may know the value.
   bool shared = false;
+  /// For a key that acts only beside others: what these settings lack for it to act, as in "it
+  /// needs ...", or an empty text if it acts. Optional.
+  std::function<std::string(const Settings&)> needs;
 };
 
 /// `value` in the key's own type and spelling. Throws InputError with what is wrong with it.

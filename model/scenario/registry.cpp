@@ -67,8 +67,14 @@ const RadioSpec& Registry::radio(const std::string& domain, const std::string& n
 std::vector<Key> Registry::keys(const std::string& domain) const {
   std::vector<Key> keys = core_keys();
   add_keys(radios, domain, keys);
-  const std::vector<Key>& own = this->domain(domain).keys;
-  keys.insert(keys.end(), own.begin(), own.end());
+  const DomainSpec& own = this->domain(domain);
+  keys.insert(keys.end(), own.keys.begin(), own.keys.end());
+  if (!own.fallback.empty()) {
+    keys.push_back({.name = own.name + ".fallback",
+                    .kind = Kind::kText,
+                    .preset = own.fallback,
+                    .help = "What an agent runs while it has no order from the coordinator"});
+  }
   add_keys(policies, domain, keys);
   return keys;
 }

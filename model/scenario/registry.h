@@ -12,7 +12,7 @@
 namespace muster {
 
 /// Makes policies that no list can hold, such as `file.py:Class`. It returns nothing for a name
-/// that is not of its kind. The spec's `prepare` may attach files under keys that start with
+/// that is not of its kind. The spec's `resolve` may attach files under keys that start with
 /// `code.`; those are shared, and hashed like any other file.
 using PolicyLoader =
     std::function<std::optional<PolicySpec>(const std::string& domain, const std::string& name)>;

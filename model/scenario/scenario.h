@@ -12,6 +12,9 @@
 
 namespace muster {
 
+/// The scenario format that this Muster writes, and that a file without `version` has.
+constexpr std::int64_t kScenarioFormat = 2;
+
 /// Consecutive agents on one policy.
 struct Squad {
   std::size_t agents = 0;
@@ -23,32 +26,46 @@ struct Squad {
 /// A scenario that has passed every check, with all defaults filled in. It never changes, and
 /// threads share it.
 struct Scenario {
-  /// Throws InputError. The tables `sweep` and `reproduce` belong to those commands and are
-  /// dropped.
+  /// Throws InputError. The tables `sweep`, `benchmark` and `reproduce` belong to commands, and
+  /// are dropped.
   Scenario(const Registry& registry, Settings written);
 
   Settings settings;
-  Settings shared;  ///< The keys that policies may know.
-  DomainSpec domain;
+  Settings shared;    ///< The keys that policies may know.
+  DomainSpec domain;  ///< Its `columns` include the rules' `more_columns`.
   Rules rules;
   RadioSpec radio;
   Clearance clearance;  ///< May be empty.
   std::vector<Squad> squads;
+  /// A coordinator that sees the whole state, and whose orders bypass the radio.
   std::optional<PolicySpec> central;
+  /// A coordinator on the radio. A scenario has at most one of the two.
+  std::optional<PolicySpec> coordinator;
+  Point coordinator_position;
   FaultPlan faults;
   std::optional<SavedPolicy> loaded;
   std::size_t agents = 0;
   std::size_t trials = 0;
+  /// Texts by name: the setting, the rules' conditions, what the deciders see and how orders
+  /// travel. Results whose problems differ do not compare.
+  Value::Table problem;
+
+  /// Whether the deciders see everything, so that the result is a bound for teams that do not.
+  bool is_bound() const { return central.has_value(); }
+  bool has_coordinator() const { return central || coordinator; }
 
   /// Slots are the agents' numbers, and then the coordinator's if there is one.
-  std::size_t slots() const { return agents + (central ? 1 : 0); }
+  std::size_t slots() const { return agents + (has_coordinator() ? 1 : 0); }
+  /// The slots that send and receive.
+  std::size_t radio_slots() const { return agents + (coordinator ? 1 : 0); }
   bool is_coordinator(std::size_t slot) const { return slot == agents; }
   std::string slot_name(std::size_t slot) const;
   const Squad& squad_of(std::size_t agent) const;
   const PolicySpec& policy_of(std::size_t slot) const;
   /// Floats in one lane's reply.
   std::size_t reply_size(std::size_t slot) const {
-    return rules.action_size * (is_coordinator(slot) ? agents : 1);
+    const std::size_t ordered = central ? agents : 0;
+    return rules.action_size * (is_coordinator(slot) ? ordered : 1);
   }
   bool needs_processes() const;
 

@@ -34,9 +34,8 @@ Settings load(const std::string& name) {
       throw InputError(
           fmt::format("name a scenario before {}: a file, or one from `muster list`", name));
     }
-    throw InputError(
-        fmt::format("there is no file or built-in scenario \"{}\"; did you mean \"{}\"?", name,
-                    nearest_name(name, builtins)));
+    throw InputError(fmt::format("there is no file or built-in scenario \"{}\"{}", name,
+                                 did_you_mean(name, builtins)));
   }
   return parse_scenario(read_file(name), name, std::filesystem::absolute(name).parent_path());
 }
@@ -99,7 +98,9 @@ void override_key(Settings& settings, const std::string& key, const Value& value
   }
   if (value.is<Value::Table>()) {
     for (const auto& [name, member] : value.table()) {
-      override_key(settings, fmt::format("{}.{}", key, name), member);
+      // Elsewhere a dot in a name stands for a table, as in `{"radio.loss" = 1}`.
+      const bool one_name = key == "params" || key.starts_with("params.");
+      override_key(settings, key + '.' + (one_name ? join_key({name}) : name), member);
     }
     return;
   }

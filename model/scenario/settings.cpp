@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
+#include <boost/tokenizer.hpp>
 
 #include "base/error.h"
 
@@ -25,7 +25,10 @@ std::vector<double> Settings::numbers(std::string_view key) const {
 }
 
 void Settings::suggest(const std::string& key, Value value) {
-  entries_.try_emplace(key, Entry{.value = std::move(value)});
+  Entry& entry = entries_.try_emplace(key, Entry{.value = value}).first->second;
+  if (entry.suggested.empty()) {
+    entry.suggested = std::move(value);
+  }
 }
 
 Settings Settings::take(std::string_view table) {
@@ -52,13 +55,29 @@ void Settings::reject(std::string_view key, std::string_view reason) const {
 std::string Settings::to_toml() const {
   std::string document;
   for (const auto& [key, entry] : entries_) {
-    for (const auto part : std::views::split(key, '.')) {
-      document += to_toml_key({part.begin(), part.end()}) + '.';
+    for (const std::string& part : split_key(key)) {
+      document += to_toml_key(part) + '.';
     }
     document.pop_back();
     document += fmt::format(" = {}\n", muster::to_toml(entry.value));
   }
   return document;
+}
+
+std::vector<std::string> split_key(std::string_view key) {
+  const std::string text(key);
+  using Separator = boost::escaped_list_separator<char>;
+  const boost::tokenizer<Separator> parts(text, Separator("", ".", "\""));
+  return {parts.begin(), parts.end()};
+}
+
+std::string join_key(const std::vector<std::string>& parts) {
+  std::string key;
+  for (const std::string& part : parts) {
+    key += key.empty() ? "" : ".";
+    key += part.find('.') == std::string::npos ? part : '"' + part + '"';
+  }
+  return key;
 }
 
 }  // namespace muster

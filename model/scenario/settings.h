@@ -19,6 +19,7 @@ class Settings {
     std::string origin;  ///< "file:line" or "command line"; empty for a default.
     std::string folder;  ///< What a relative path is relative to; empty for the current folder.
     std::shared_ptr<const std::string> file;  ///< The content, if the key names a file.
+    Value suggested;  ///< The default that `value` stands in place of, if one was suggested.
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
@@ -40,7 +41,7 @@ class Settings {
   void set(const std::string& key, Entry entry) { entries_[key] = std::move(entry); }
   /// Changes the value and keeps where it came from.
   void set(const std::string& key, Value value) { entries_[key].value = std::move(value); }
-  /// Sets a default: it does nothing if the key has a value.
+  /// Sets a default: a key that has a value keeps it.
   void suggest(const std::string& key, Value value);
   void erase(const std::string& key) { entries_.erase(key); }
   /// Removes the keys of `table` and returns them without that prefix.
@@ -56,5 +57,9 @@ class Settings {
  private:
   Entries entries_;
 };
+
+/// The parts of a dotted key. A part with a dot of its own stands in quotes: `params."lr.actor"`.
+std::vector<std::string> split_key(std::string_view key);
+std::string join_key(const std::vector<std::string>& parts);
 
 }  // namespace muster

@@ -31,8 +31,6 @@ Key StreetPlan::horizon_key() {
           .shared = true};
 }
 
-void suggest_walking(Settings& settings) { settings.suggest("fire.setting", "walking"); }
-
 std::function<void(const Settings&)> requires_walking(std::string policy) {
   return [policy = std::move(policy)](const Settings& settings) {
     require_setting(settings, policy, {"walking"}, "plans walks along the streets");

@@ -22,8 +22,6 @@ struct StreetPlan {
   Forecast forecast;  ///< It discounts by the horizon, not by `fire.discount`.
 };
 
-/// For the `prepare` of a walking policy.
-void suggest_walking(Settings& settings);
 /// The `check` of a walking policy.
 std::function<void(const Settings&)> requires_walking(std::string policy);
 

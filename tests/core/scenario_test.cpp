@@ -23,8 +23,12 @@ TEST(Scenario, NamesWhatIsWrong) {
       {"radio.burst=0.5", "already come in runs of 1"},
       {"radio.model=same-fire", "unknown radio model"},
       {"policy=wonder", "did you mean \"wander\"?"},
+      {"policy=wander,herd", "comma lists are for `muster sweep`"},
+      {"policy=a.py:A,b.py:B", "comma lists are for `muster sweep`"},
+      {"policy=zigzag", "unknown toy policy \"zigzag\". The choices are"},
+      {"toy.water=10", "unknown key; `muster show` lists"},
       {"load=missing.policy", "cannot read missing.policy"},
-      {"version=2", "this Muster reads format version 1"},
+      {"version=3", "this Muster reads up to format 2"},
       {"agents", "is not key=value"},
       {"faults=[{kill=\"coordinator\", at=1}]", "no coordinator"},
       {"faults=[{kill=\"ant_4\", at=1}]", "ant_0 to ant_3"},
@@ -82,6 +86,42 @@ TEST(Scenario, EveryBuiltinResolvesToAFixedPoint) {
         scenario_of(name, {"name=a \"b\"\n\\ é", "params.x y=[1e-7]"}).settings.to_toml();
     EXPECT_EQ(Scenario(registry(), parse_scenario(resolved, name)).settings.to_toml(), resolved);
   }
+}
+
+TEST(Scenario, KeepsADottedNameUnderParamsAsOneKey) {
+  const auto resolve = [](const std::string& toml) {
+    return Scenario(registry(), parse_scenario(toml, "my.toml")).settings;
+  };
+  const Settings settings = resolve("domain = 'toy'\n[params]\n'lr.actor' = 1\nlr.critic = 2\n");
+  EXPECT_EQ(resolve(settings.to_toml()).integer("params.\"lr.actor\""), 1);
+  EXPECT_EQ(settings.integer("params.lr.critic"), 2);
+  EXPECT_THAT(split_key("params.\"lr.actor\""), testing::ElementsAre("params", "lr.actor"));
+  EXPECT_TRUE(scenario_of("toy", {"params={'a.b'=1}"}).settings.has("params.\"a.b\""));
+}
+
+TEST(Scenario, StatesWhatMakesItAnotherProblem) {
+  const auto problem = [](const std::vector<std::string>& words) {
+    return Value(scenario_of("fire-travel", words).problem);
+  };
+  EXPECT_EQ(*problem({"policy=approx"}).find("travel"), Value("cost"));
+  EXPECT_EQ(*problem({"policy=decoupled"}).find("travel"), Value("fatigue"));
+  EXPECT_EQ(*problem({"policy=decoupled", "fire.travel.model=cost"}).find("travel"), Value("cost"));
+  EXPECT_EQ(*problem({"policy=approx"}).find("orders"), Value("bypass the radio"));
+  EXPECT_EQ(scenario_of("fire", {"policy=claims"}).problem,
+            scenario_of("fire", {"policy=hierarchy", "radio.loss=0.5"}).problem);
+}
+
+Settings resolved_with(const std::function<void(Settings&)>& prepare) {
+  Registry extended = registry();
+  extended.add(PolicySpec{.domain = "fire", .name = "mine", .prepare = prepare});
+  return Scenario(extended, read_scenario("fire", {"policy=mine"})).settings;
+}
+
+TEST(Scenario, APolicyMaySuggestASettingButNotRewriteTheWorld) {
+  const Settings walking = resolved_with([](Settings& s) { s.suggest("fire.setting", "walking"); });
+  EXPECT_EQ(walking.text("radio.model"), "line-of-sight");
+  EXPECT_THAT([] { resolved_with([](Settings& s) { s.set("fire.speed", 8); }); },
+              testing::ThrowsMessage<InputError>(HasSubstr("may only add keys")));
 }
 
 TEST(SavedPolicy, RefusesDamageAnywhere) {

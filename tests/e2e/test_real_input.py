@@ -66,14 +66,28 @@ def test_a_policy_and_its_files_may_be_in_the_home_folder(muster, tmp_path):
     )
 
 
+COORDINATOR_FAILS = 'faults=[{kill="coordinator", at=2}]'
+
+
 @pytest.mark.parametrize(
     ("words", "warning"),
     [
         (("run", "fire", "radio.range=4"), "radio.range has no effect here; it needs radio.model="),
         (("sweep", "fire", "radio.range=4,14"), "radio.range has no effect"),
-        (("run", "fire", "policy=claims", "fire.c1=3"), "needs policy=collaborative or policy=de"),
+        (("run", "fire", "policy=claims", "fire.c1=3"), "needs policy=decoupled or policy=col"),
         (("run", "fire", "policy=claims", "radio.range=4"), None),
-        (("run", "fire", "fire.c1=3"), None),  # The fallback reads it.
+        (("run", "fire", "fire.c1=3"), "only the fallback reads it"),
+        (("run", "fire", "fire.c1=3", COORDINATOR_FAILS), None),
+        (("run", "fire", "policy=dispatcher", "radio.loss=1"), "which these orders bypass"),
+        (("run", "fire", "policy=dispatcher", "radio.loss=1", COORDINATOR_FAILS), None),
+        (("run", "fire", "policy=claims", "fire.fallback=constrained"), "needs a central policy"),
+        (("run", "rover", "rover.steps=5", "radio.model=line-of-sight"), "runs as radius"),
+        (("run", "rover", "rover.steps=5", "policy=reactive", "radio.loss=1"), "uses the radio"),
+        (("run", "fire", "policy=claims", "radio.burst=5"), "needs radio.loss between"),
+        (("run", "fire", "policy=claims", "radio.model=none", "radio.delay=1"), "other than none"),
+        (("run", "fire", "deadline_ms=5"), "needs on_fault=continue"),
+        (("run", "fire", "params.rate=5"), "needs a policy of your own"),
+        (("run", "fire", "faults=[{cut=[[0]], at=1}]"), "the cut in faults has no effect"),
         (("sweep", "fire", "policy=claims,decoupled", "fire.c1=3", "radio.range=4"), None),
     ],
 )

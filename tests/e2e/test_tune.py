@@ -48,7 +48,7 @@ def test_a_sweep_table_is_not_left_out_in_silence(toy_muster, tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["fire.c3"], "did you mean fire.c"),
+        (["fire.c3"], 'did you mean "fire.c'),
         (["policy"], "not a number"),
         (["fire.ceiling"], "as in fire.ceiling.0"),
         (["seed"], "not a number"),

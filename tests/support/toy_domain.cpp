@@ -172,12 +172,13 @@ void add_toy_domain(Registry& registry) {
                  .default_policy = "wander",
                  .default_agents = 4,
                  .keys = {{.name = "toy.ticks", .kind = Kind::kInteger, .preset = 20, .low = 1},
-                          {.name = "toy.ragged", .kind = Kind::kFlag, .preset = true},
-                          {.name = "toy.fallback", .kind = Kind::kText, .preset = "wander"}},
+                          {.name = "toy.ragged", .kind = Kind::kFlag, .preset = true}},
                  .columns = {"distance"},
                  .higher_is_better = false,
                  .curve_label = "distance",
-                 .build = toy_rules});
+                 .build = toy_rules,
+                 .spaces = [](const Settings&) { return Spaces{.observation_size = 1}; },
+                 .fallback = "wander"});
   registry.add(PolicySpec{
       .domain = "toy",
       .name = "wander",

@@ -1,8 +1,11 @@
 #include "world/fire/domain.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "world/fire/fire_world.h"
+#include "world/fire/spaces.h"
 
 namespace muster::fire {
 namespace {
@@ -22,14 +25,51 @@ std::size_t lane_bytes(const Stage& stage) {
          stage.fighters * (64 + per_fighter);
 }
 
+const char* travel_model(const Physics& physics) {
+  if (physics.walks) {
+    return "walking";
+  }
+  if (physics.travel_cost > 0) {
+    return physics.fatigue > 0 ? "cost and fatigue" : "cost";
+  }
+  return physics.fatigue > 0 ? "fatigue" : "free";
+}
+
+/// The street that is nearest to the middle, unless the scenario names one.
+Point coordinator_position(const Settings& settings) {
+  const City city = City::of(settings);
+  const std::string key = "coordinator.position";
+  if (settings.has(key)) {
+    const Point place{settings.numbers(key)[0], settings.numbers(key)[1]};
+    if (place.x < 0 || place.y < 0 || place.x >= city.width() || place.y >= city.height()) {
+      settings.reject(
+          key, fmt::format("it is outside the city of {} x {} cells", city.width(), city.height()));
+    }
+    const Cell cell{static_cast<int>(place.x), static_cast<int>(place.y)};
+    if (cell.x != place.x || cell.y != place.y) {
+      settings.reject(key, "a cell has whole numbers");
+    }
+    if (city.is_building(cell)) {
+      settings.reject(key, "it is a building; name a road");
+    }
+    return place;
+  }
+  const Cell cell = city.cell(std::ranges::min(city.streets(), {}, [&](std::uint32_t index) {
+    const Cell offset = city.cell(index) - Cell{city.width() / 2, city.height() / 2};
+    return offset.x * offset.x + offset.y * offset.y;
+  }));
+  return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
+}
+
 Rules build_rules(const Settings& settings) {
   const auto stage = std::make_shared<const Stage>(settings);
-  return {
-      .action_size = kActionSize,
-      .max_ticks = stage->max_steps,
-      .lane_bytes = lane_bytes(*stage),
-      .setting = settings.text("fire.setting"),
-      .make_world = [stage](RandomKey key) { return std::make_unique<FireWorld>(*stage, key); }};
+  return {.action_size = kActionSize,
+          .max_ticks = stage->max_steps,
+          .lane_bytes = lane_bytes(*stage),
+          .setting = settings.text("fire.setting"),
+          .make_world = [stage](RandomKey key) { return std::make_unique<FireWorld>(*stage, key); },
+          .conditions = {{"travel", travel_model(stage->physics)}},
+          .has_obstacles = true};
 }
 
 }  // namespace
@@ -45,7 +85,10 @@ DomainSpec fire_domain() {
           .higher_is_better = false,
           .curve_label = "damage per step",
           .prepare = prepare_domain,
-          .build = build_rules};
+          .build = build_rules,
+          .spaces = spaces,
+          .coordinator_position = coordinator_position,
+          .small_scenario = {"agents=4", "fire.count=3"}};
 }
 
 RadioSpec same_fire_radio() {

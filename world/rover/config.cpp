@@ -137,10 +137,6 @@ std::vector<Key> domain_keys() {
        .preset = false,
        .help = "Whether learners only use what they know, without exploring or learning",
        .shared = true},
-      {.name = "rover.fallback",
-       .kind = Kind::kText,
-       .preset = "reactive",
-       .help = "What a rover runs while it has no order from the coordinator"},
   };
 }
 

@@ -3,6 +3,7 @@
 #include "world/rover/judge.h"
 #include "world/rover/scorecard.h"
 #include "world/rover/sensors.h"
+#include "world/rover/spaces.h"
 
 namespace muster::rover {
 namespace {
@@ -137,6 +138,19 @@ std::size_t lane_bytes(const Settings& settings, const Config& config) {
          8 * audible_pairs(settings, config);
 }
 
+Point coordinator_position(const Settings& settings) {
+  const std::string key = "coordinator.position";
+  const double size = settings.number("rover.size");
+  if (!settings.has(key)) {
+    return {size / 2, size / 2};
+  }
+  const std::vector<double> place = settings.numbers(key);
+  if (std::ranges::min(place) < 0 || std::ranges::max(place) > size) {
+    settings.reject(key, "it is outside the world, which goes from 0 to rover.size");
+  }
+  return {place[0], place[1]};
+}
+
 Rules rules_of(const Settings& settings) {
   const auto config = std::make_shared<const Config>(settings);
   return {
@@ -161,7 +175,11 @@ DomainSpec domain() {
           .higher_is_better = true,
           .curve_label = "score",
           .prepare = prepare_settings,
-          .build = rules_of};
+          .build = rules_of,
+          .spaces = spaces,
+          .fallback = "reactive",
+          .coordinator_position = coordinator_position,
+          .small_scenario = {"agents=5", "rover.steps=90"}};
 }
 
 }  // namespace muster::rover
