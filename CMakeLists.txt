@@ -13,6 +13,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -32,6 +33,10 @@ if(MUSTER_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
+muster_find_header(boost/asio.hpp libboost-dev libboost-headers)
+muster_find_header(CLI/CLI.hpp libcli11-dev cli11)
+muster_find_header(nlohmann/json.hpp nlohmann-json3-dev nlohmann_json)
+muster_find_header(zmq.hpp cppzmq-dev cppzmq)
 
 # Each folder is a library of all its sources. scripts/check_layers.py holds includes to the same order.
 function(muster_layer name)

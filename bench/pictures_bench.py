@@ -108,7 +108,9 @@ def main() -> None:
             ["Run", "Plain", "Recorded", "Ratio", "Peak MiB", "Files, MiB", "Verify", "Peak MiB"],
             [[name, *recording_row(words, folders[name])] for name, words in runs.items()],
         )
-        browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        )
         page_columns = ["CPU seconds", "Peak MiB", "Page, MiB", "Opens in, s"]
         print_table(
             "The replay page, in headless Chromium without a GPU (at most 60 frames a second)",

@@ -1,4 +1,7 @@
 # proto/x.proto becomes "proto/x.pb.h".
+if(NOT TARGET protobuf::protoc)
+  muster_require(FALSE protobuf-compiler libprotobuf)
+endif()
 file(GLOB schemas CONFIGURE_DEPENDS proto/*.proto)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated}/proto)

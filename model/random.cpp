@@ -1,7 +1,5 @@
 #include "model/random.h"
 
-#include <Random123/philox.h>
-
 #include <cmath>
 
 #include "model/portable_math.h"
@@ -11,12 +9,22 @@ namespace {
 
 using Block = std::array<std::uint32_t, 4>;
 
-Block philox(RandomKey key, const Block& counter) {
-  const philox4x32_ctr_t words{{counter[0], counter[1], counter[2], counter[3]}};
-  const philox4x32_key_t halves{
-      {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)}};
-  const philox4x32_ctr_t block = philox4x32(words, halves);
-  return {block.v[0], block.v[1], block.v[2], block.v[3]};
+/// Philox 4x32-10, by Salmon, Moraes, Dror and Shaw (2011).
+Block philox(RandomKey key, Block counter) {
+  auto low_key = static_cast<std::uint32_t>(key);
+  auto high_key = static_cast<std::uint32_t>(key >> 32);
+#pragma GCC unroll 10
+  for (int round = 0; round < 10; ++round) {
+    const std::uint64_t first = std::uint64_t{counter[0]} * 0xD2511F53;
+    const std::uint64_t second = std::uint64_t{counter[2]} * 0xCD9E8D57;
+    counter = {static_cast<std::uint32_t>(second >> 32) ^ counter[1] ^ low_key,
+               static_cast<std::uint32_t>(second),
+               static_cast<std::uint32_t>(first >> 32) ^ counter[3] ^ high_key,
+               static_cast<std::uint32_t>(first)};
+    low_key += 0x9E3779B9;
+    high_key += 0xBB67AE85;
+  }
+  return counter;
 }
 
 }  // namespace

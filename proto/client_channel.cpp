@@ -9,16 +9,37 @@ namespace {
 
 constexpr int kPatienceMs = 1000;
 constexpr int kLingerMs = 200;
+/// TCP waits twice as long after each loss, so after a long cut a fresh connection is far quicker.
+/// Together these two stay within `kReconnectSeconds`.
+constexpr int kUnacknowledgedMs = 3000;
+constexpr int kConnectMs = 2000;
 /// A world that dies in a handshake looks like a wrong key, but not this often in a row.
 constexpr std::size_t kMostFailedHandshakes = 8;
+
+/// Whether ZeroMQ's greeting comes from there. A tunnel to a world that is down accepts the
+/// connection, and then closes it without a word.
+bool greets(zmq::context_t& context, const Endpoint& endpoint) {
+  zmq::socket_t probe(context, zmq::socket_type::stream);
+  probe.set(zmq::sockopt::linger, 0);
+  probe.set(zmq::sockopt::rcvtimeo, kPatienceMs);
+  probe.set(zmq::sockopt::ipv6, endpoint.needs_ipv6());
+  probe.connect(endpoint.text());
+  // The first message tells of the connection. The second holds bytes, or is empty at its end.
+  std::vector<zmq::message_t> frames;
+  const auto next = [&] { return receive_frames(probe, frames, zmq::recv_flags::none); };
+  const bool connected = next();
+  return connected && next() && !frames.back().empty();
+}
 
 }  // namespace
 
 ClientChannel::ClientChannel(const Endpoint& endpoint, const Keys& keys, bool watch_handshakes)
-    : endpoint_(endpoint.text()), socket_(context_, zmq::socket_type::dealer) {
+    : endpoint_(endpoint), socket_(context_, zmq::socket_type::dealer) {
   socket_.set(zmq::sockopt::linger, kLingerMs);
   socket_.set(zmq::sockopt::rcvtimeo, kPatienceMs);
-  socket_.set(zmq::sockopt::ipv6, endpoint.is_ipv6());
+  socket_.set(zmq::sockopt::ipv6, endpoint.needs_ipv6());
+  socket_.set(zmq::sockopt::tcp_maxrt, kUnacknowledgedMs);
+  socket_.set(zmq::sockopt::connect_timeout, kConnectMs);
   if (!keys.secret.empty()) {
     socket_.set(zmq::sockopt::curve_serverkey, keys.world);
     socket_.set(zmq::sockopt::curve_publickey, public_key_of(keys.secret));
@@ -31,9 +52,9 @@ ClientChannel::ClientChannel(const Endpoint& endpoint, const Keys& keys, bool wa
                          ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL);
   }
   try {
-    socket_.connect(endpoint_);
+    socket_.connect(endpoint_.text());
   } catch (const zmq::error_t& error) {
-    throw InputError(fmt::format("cannot connect to {}: {}", endpoint_, error.what()));
+    throw InputError(fmt::format("cannot connect to {}: {}", endpoint_.text(), error.what()));
   }
 }
 
@@ -55,13 +76,13 @@ bool ClientChannel::take(std::string& bytes, zmq::recv_flags flags) {
 
 void ClientChannel::check_handshakes() {
   while (const std::optional<int> event = monitor_ ? monitor_->next() : std::nullopt) {
-    if (*event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+    const bool dropped = *event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL;
+    if (*event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED || (dropped && !greets(context_, endpoint_))) {
       failed_handshakes_ = 0;
-    } else if (*event != ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
-               ++failed_handshakes_ >= kMostFailedHandshakes) {
+    } else if (!dropped || ++failed_handshakes_ >= kMostFailedHandshakes) {
       throw std::runtime_error(fmt::format(
           "the world at {} does not accept this key; both sides need --keys from one `muster keys`",
-          endpoint_));
+          endpoint_.text()));
     }
   }
 }

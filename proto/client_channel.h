@@ -28,7 +28,7 @@ class ClientChannel {
   bool take(std::string& bytes, zmq::recv_flags flags);
   void check_handshakes();
 
-  std::string endpoint_;
+  Endpoint endpoint_;
   zmq::context_t context_;
   zmq::socket_t socket_;
   std::optional<HandshakeMonitor> monitor_;

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <netdb.h>
 #include <sys/un.h>
 
 #include "base/error.h"
@@ -34,11 +35,24 @@ Endpoint::Endpoint(const std::string& written) {
     host = "127.0.0.1";  // ZeroMQ resolves names when it connects, but not when it binds.
   }
   if (path.size() >= sizeof(sockaddr_un::sun_path)) {
-    throw InputError(
-        fmt::format("the socket path {} is over the system's limit of {} bytes; `muster run` puts "
-                    "it under TMPDIR",
-                    path, sizeof(sockaddr_un::sun_path) - 1));
+    throw InputError(fmt::format("the socket path {} is over the system's limit of {} bytes", path,
+                                 sizeof(sockaddr_un::sun_path) - 1));
   }
+}
+
+bool Endpoint::needs_ipv6() const {
+  const auto resolves_as = [&](int family) {
+    const addrinfo wanted{.ai_family = family};
+    addrinfo* found = nullptr;
+    if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) {
+      return false;
+    }
+    freeaddrinfo(found);
+    return true;
+  };
+  // With IPv6 allowed, ZeroMQ would pass over the IPv4 address of a name that has both.
+  return path.empty() &&
+         (host == "*" || host.starts_with('[') || (!resolves_as(AF_INET) && resolves_as(AF_INET6)));
 }
 
 bool Endpoint::is_local() const {

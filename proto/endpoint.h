@@ -4,6 +4,9 @@
 
 namespace muster {
 
+/// How long after a cut network heals its connections may still be down.
+constexpr double kReconnectSeconds = 5;
+
 /// `tcp://HOST:PORT` or `ipc://PATH`.
 struct Endpoint {
   /// Throws InputError.
@@ -11,7 +14,9 @@ struct Endpoint {
 
   /// Whether only this machine can reach it.
   bool is_local() const;
-  bool is_ipv6() const { return host.starts_with('['); }
+  /// Whether its socket must allow IPv6: for such an address, for a name that has no other, and for
+  /// `*`, which then listens on both kinds.
+  bool needs_ipv6() const;
   std::string text() const { return path.empty() ? "tcp://" + host + ":" + port : "ipc://" + path; }
 
   std::string path;  ///< Empty for tcp.

@@ -46,7 +46,9 @@ WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
   socket_.set(zmq::sockopt::backlog, static_cast<int>(2 * limits::kAgentProcesses));
   // A frame over this vanishes without a trace, so it lies well above the limit that we report.
   socket_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(4 * limits::kFrameBytes));
-  socket_.set(zmq::sockopt::ipv6, endpoint.is_ipv6());
+  socket_.set(zmq::sockopt::ipv6, endpoint.needs_ipv6());
+  // A peer that reconnected during a cut has left its old connection open on this side.
+  socket_.set(zmq::sockopt::tcp_keepalive, 1);
   if (!keys_.secret.empty()) {
     // Without a gatekeeper bound first, CURVE admits any client.
     gatekeeper_ = zmq::socket_t(context_, zmq::socket_type::rep);

@@ -73,13 +73,13 @@ check_pip() {
   python -m venv "$scratch/from-git"
   # With the compiler, folder and options of ./dev build, ccache has most of the objects already.
   TMPDIR=$scratch CCACHE_BASEDIR=$scratch CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE=MUSTER_WERROR=ON CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) \
+    SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE=MUSTER_WERROR=${MUSTER_WERROR:-OFF} CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) \
     "$scratch/from-git/bin/pip" install --quiet --no-compile --cache-dir "$scratch/cache" \
     "git+file://$root@$(git rev-parse HEAD)"
   use_from_python "pip install git+file" "$scratch/from-git"
 
   # pip kept the wheel that it built.
-  auditwheel repair --wheel-dir "$scratch/wheels" "$(find "$scratch/cache" -name 'muster-*.whl')"
+  auditwheel repair --wheel-dir "$scratch/wheels" "$(find "$scratch/cache" -name 'muster_sim-*.whl')"
   rm -r "$scratch/from-git"
   python -m venv "$scratch/from-wheel"
   "$scratch/from-wheel/bin/pip" install --quiet --no-compile --cache-dir "$scratch/cache" "$scratch"/wheels/*.whl

@@ -1,5 +1,6 @@
 """Makes docs/images/report.png and replay.png from a run in which the coordinator is killed."""
 
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,7 +22,9 @@ def main() -> None:
         muster("run", "fire-outage", *words, "--out", run, "--record", "1")
         muster("report", run)
         muster("replay", run)
-        browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        )
         page = browser.new_page(viewport={"width": 1200, "height": 730})
 
         page.goto((run / "report.html").as_uri())

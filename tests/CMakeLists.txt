@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+muster_find_package(GTest libgmock-dev gmock)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})

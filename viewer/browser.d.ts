@@ -2,3 +2,6 @@
 declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {
   constructor(format: "gzip");
 }
+
+/** cmake/Vega.cmake adds it to the report. */
+declare const vega: any;

@@ -72,7 +72,9 @@ std::string shell_quoted(const Words& words) {
   for (const std::string& word : words) {
     line += line.empty() ? "'" : " '";
     for (const char letter : word) {
-      line += letter == '\'' ? "'\\''" : std::string(1, letter);
+      // Inside quotes, csh still reads "!" and fish a backslash.
+      const bool special = letter == '\'' || letter == '!' || letter == '\\';
+      line += special ? fmt::format("'\\{}'", letter) : std::string(1, letter);
     }
     line += '\'';
   }

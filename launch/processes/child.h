@@ -14,7 +14,7 @@ using Words = std::vector<std::string>;
 
 Words operator+(Words first, const Words& second);
 
-/// The words as a line that a POSIX shell splits into those same words.
+/// The words as a line that sh, csh and fish split into those same words.
 std::string shell_quoted(const Words& words);
 
 /// A process in a process group of its own. It cannot outlive this object, nor the thread that
@@ -25,7 +25,7 @@ class Child {
     std::map<std::string, std::string> environment;  ///< On top of ours.
     int input = -1;                                  ///< Its standard input; -1 for none.
     int output = STDERR_FILENO;
-    int orphan_signal = SIGKILL;  ///< What it gets if we die first.
+    int orphan_signal = SIGKILL;  ///< What it gets if we die first; 0 for none.
   };
 
   /// Throws std::system_error if the program cannot start.

@@ -6,6 +6,7 @@
 
 #include "agent/host.h"
 #include "base/log.h"
+#include "launch/processes/group_reaper.h"
 #include "launch/processes/own_program.h"
 #include "launch/processes/worker_process.h"
 #include "proto/client_channel.h"
@@ -76,6 +77,7 @@ class HostProcess {
     for (std::string bytes; channel_.receive(bytes);) {
       hear(bytes);
     }
+    list_workers();
     if (host_.roster().finished() || loop_.interrupted() ||
         (options_.launcher != nullptr && !options_.launcher->fill(false)) || !bear_the_silence()) {
       return false;
@@ -131,6 +133,16 @@ class HostProcess {
     }
   }
 
+  void list_workers() {
+    std::vector<pid_t> groups;
+    for (const auto& [ticket, worker] : workers_) {
+      if (!worker.ended()) {
+        groups.push_back(worker.pid());
+      }
+    }
+    reaper_.watch(groups);
+  }
+
   /// False if it is time to leave. The launcher then starts this host again, if its run goes on.
   bool bear_the_silence() {
     // A launcher on this machine restarts its world, and takes us along when it ends.
@@ -139,7 +151,7 @@ class HostProcess {
     }
     const Seconds silence = loop_.now() - heard_;
     const bool met = host_.roster().world() != 0;
-    if (silence > (met ? host_.roster().rejoin_s() + kQuietWait : kWaitForFirstContact)) {
+    if (silence > (met ? host_.roster().rejoin_s() + kReconnectSeconds : kWaitForFirstContact)) {
       const std::string news = fmt::format("no word from the world at {} for {:.0f} s",
                                            options_.endpoint.text(), silence);
       if (!met || options_.launcher == nullptr) {
@@ -173,6 +185,7 @@ class HostProcess {
     for (poll_workers();
          !std::ranges::all_of(workers_, gone) && loop_.now() < end && !loop_.interrupted();
          poll_workers()) {
+      list_workers();
       loop_.wait(end);
     }
   }
@@ -185,6 +198,7 @@ class HostProcess {
   const HostOptions& options_;
   ClientChannel channel_;
   EventLoop loop_;
+  GroupReaper reaper_;
   std::map<std::uint64_t, Child> workers_;
   Host host_;
   Seconds next_status_ = 0;

@@ -1,6 +1,8 @@
 #include "launch/processes/launcher.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/un.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,13 +10,14 @@
 #include <list>
 
 #include "base/files.h"
+#include "launch/processes/host_keeper.h"
 #include "launch/processes/world_process.h"
 #include "world/server/serve.h"
 
 namespace muster {
 namespace {
 
-constexpr Seconds kRestartPause = 0.5;
+constexpr Seconds kPollPeriod = 0.5;
 constexpr Seconds kTimeToExit = 8;
 constexpr Seconds kTimeToAbort = 1;
 
@@ -25,62 +28,24 @@ class PrivateFolder {
     if (mkdtemp(path_.data()) == nullptr) {
       throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
     }
+    handle_.emplace(open(path_.c_str(), O_PATH | O_CLOEXEC));
   }
   ~PrivateFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
   }
 
-  const std::string& path() const { return path_; }
+  /// A socket's path is short, so under a long TMPDIR it leads through our handle on the folder.
+  std::string socket_path() const {
+    const std::string direct = path_ + "/world";
+    return direct.size() < sizeof(sockaddr_un::sun_path)
+               ? direct
+               : fmt::format("/proc/{}/fd/{}/world", getpid(), handle_->get());
+  }
 
  private:
   std::string path_;
-};
-
-/// Keeps one `muster agent` or `muster coordinator` running, here or on another machine.
-class HostKeeper {
- public:
-  HostKeeper(HostPlan plan, Keys keys) : plan_(std::move(plan)), keys_(std::move(keys)) { start(); }
-
-  /// Throws if it has failed in a way that another start would not mend.
-  void poll(const Job& job, Seconds now) {
-    if (child_->poll() && child_->ended()) {
-      const std::string news =
-          fmt::format("the host of the {} on {} {}", plan_.coordinator ? "coordinator" : "agents",
-                      plan_.name, child_->fate());
-      // From 128 up are signals, and ssh's word for a lost connection.
-      if (child_->exit_code() > 0 && child_->exit_code() < 128) {
-        throw std::runtime_error(news);
-      }
-      if (child_->exit_code() != 0) {
-        report_fault(job, "muster", news + "; starting it again");
-      }
-      restart_at_ = now + kRestartPause;
-    }
-    if (child_->ended() && now >= restart_at_) {
-      start();
-    }
-  }
-
-  void hang_up() const { link_->hang_up(); }
-  Child& child() { return *child_; }
-
- private:
-  void start() {
-    link_.emplace();
-    // A host that is asked to end takes along whatever its workers have started.
-    child_.emplace(plan_.command,
-                   Child::Options{.input = link_->far_end(), .orphan_signal = SIGTERM});
-    link_->close_far_end();
-    link_->queue(keys_.to_toml());
-    link_->flush();
-  }
-
-  HostPlan plan_;
-  Keys keys_;
-  std::optional<Link> link_;
-  std::optional<Child> child_;
-  Seconds restart_at_ = 0;
+  std::optional<Descriptor> handle_;
 };
 
 /// Asks the hosts to end, and waits until they have or the time is up.
@@ -115,7 +80,7 @@ RunNotes supervise(const Job& job, const Placement& placement, std::size_t lanes
   std::optional<PrivateFolder> folder;
   std::string endpoint = placement.bind;
   if (endpoint.empty()) {
-    endpoint = placement.is_remote() ? "tcp://*:*" : "ipc://" + folder.emplace().path() + "/world";
+    endpoint = placement.is_remote() ? "tcp://*:*" : "ipc://" + folder.emplace().socket_path();
   }
   const KeySet keys = keys_for(!folder);
   WorldProcess world(loop, job, lanes, endpoint, keys.world);
@@ -125,13 +90,13 @@ RunNotes supervise(const Job& job, const Placement& placement, std::size_t lanes
     }
     if (hosts.empty() && world.endpoint()) {
       for (const HostPlan& plan : plan_hosts(placement, job.scenario, *world.endpoint())) {
-        hosts.emplace_back(plan, plan.coordinator ? keys.coordinator : keys.agent);
+        hosts.emplace_back(plan, plan.coordinator ? keys.coordinator : keys.agent, loop.now());
       }
     }
     for (HostKeeper& host : hosts) {
       host.poll(job, loop.now());
     }
-    loop.wait(loop.now() + kRestartPause);
+    loop.wait(loop.now() + kPollPeriod);
   }
   return {.lanes = lanes, .retries = world.retries()};
 }

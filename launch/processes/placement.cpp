@@ -18,25 +18,31 @@ namespace {
 
 constexpr std::size_t kChecksAtOnce = 8;
 
-Words muster_on(const Placement& placement, const std::string& host, const Words& arguments) {
+Words srun(const Words& options) {
+  return Words{"srun",    "--nodes=1",       "--ntasks=1", "--overlap",
+               "--whole", "--cpu-bind=none", "--quiet"} +
+         options;
+}
+
+Words muster_on(const Placement& placement, const std::string& host, const Words& arguments,
+                const Words& ssh_options = {}) {
   if (host.empty()) {
     return own_program() + arguments;
   }
   const Words command = placement.remote_program + arguments;
   if (placement.slurm) {
-    return Words{"srun",      "--nodes=1", "--ntasks=1",      "--nodelist=" + host,
-                 "--overlap", "--whole",   "--cpu-bind=none", "--quiet"} +
-           command;
+    return srun({"--nodelist=" + host}) + command;
   }
-  // ssh takes the first value that it meets for an option, so the user's go first.
-  return Words{"ssh"} + placement.ssh_options +
+  // ssh takes the first value that it meets for an option, so the user's go first. To csh, a
+  // quoted `exec` is no builtin.
+  return Words{"ssh"} + placement.ssh_options + ssh_options +
          Words{"-T",
                "-oBatchMode=yes",
-               "-oConnectTimeout=20",
+               "-oConnectTimeout=10",
                "-oServerAliveInterval=30",
                "--",
                host,
-               shell_quoted(Words{"exec"} + command)};
+               "exec " + shell_quoted(command)};
 }
 
 std::string endpoint_seen_from(const Placement& placement, const std::string& host,
@@ -45,6 +51,9 @@ std::string endpoint_seen_from(const Placement& placement, const std::string& ho
   const bool everywhere = endpoint.host == "0.0.0.0" || endpoint.host == "[::]";
   if (!host.empty() && (everywhere || !placement.advertise.empty())) {
     endpoint.host = placement.advertise.empty() ? own_host_name() : placement.advertise;
+    if (endpoint.host.find(':') != std::string::npos && !endpoint.host.starts_with('[')) {
+      endpoint.host = '[' + endpoint.host + ']';
+    }
   } else if (everywhere) {
     endpoint.host = "127.0.0.1";
   }
@@ -92,7 +101,14 @@ std::vector<HostPlan> plan_hosts(const Placement& placement, const Scenario& sce
     const std::string name = host.empty() ? own_host_name() : host;
     const Words arguments = role + Words{"--launched", "--name", name, "--connect",
                                          endpoint_seen_from(placement, host, listening)};
-    plans.push_back({name, role.front() == "coordinator", muster_on(placement, host, arguments)});
+    const bool remote = !host.empty();
+    plans.push_back({.name = name,
+                     .coordinator = role.front() == "coordinator",
+                     .command = muster_on(placement, host, arguments, {"-E", "/dev/stdout"}),
+                     .through_ssh = remote && !placement.slurm,
+                     .on_any_node = remote && placement.slurm
+                                        ? srun({}) + placement.remote_program + arguments
+                                        : Words()});
   };
   const Words hosts = placement.hosts.empty() ? Words{""} : placement.hosts;
   for (std::size_t index = 0; index < std::min(hosts.size(), scenario.agents); ++index) {

@@ -32,6 +32,8 @@ struct HostPlan {
   std::string name;
   bool coordinator = false;
   Words command;
+  bool through_ssh = false;  ///< ssh then writes its own errors to standard output.
+  Words on_any_node;         ///< Under Slurm, the command for when its own node is lost.
 };
 
 /// `listening` is the world's endpoint, with its port.

@@ -122,9 +122,9 @@ TEST(Guards, ALostHostEndsTheRunAfterRejoinS) {
   const Scenario scenario = scenario_of("toy", {"rejoin_s=10"});
   HandDrivenServer world(scenario);
   world.greet_all();
-  world.now = 9;
+  world.now = 14;  // A cut of 10 s may take 5 more to reconnect.
   world.send({.peer = "clock"});
-  world.now = 11;
+  world.now = 16;
   EXPECT_THAT([&] { world.send({.peer = "clock"}); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("gave up on ant_0")));
 }
@@ -133,11 +133,11 @@ TEST(Guards, ASilentHostWhoseWorkersAnswerIsNotGivenUp) {
   const Scenario scenario = scenario_of("toy", {"rejoin_s=3", "toy.ragged=false"});
   HandDrivenServer world(scenario);
   world.greet_all();
-  for (int tick = 0; tick < 10; ++tick) {
+  for (int tick = 0; tick < 15; ++tick) {
     world.now += 1;
     answer_all(world);
   }
-  EXPECT_EQ(world.records.size(), 10U);
+  EXPECT_EQ(world.records.size(), 15U);
 }
 
 TEST(Guards, AStopOfTheWorldDoesNotCountAgainstTheDeadline) {

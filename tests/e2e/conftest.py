@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from processes import Running
-from slurm_node import slurm_node
+from slurm_cluster import slurm_cluster
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build")).resolve()
@@ -66,8 +66,8 @@ def toy_muster(tmp_path):
 
 @pytest.fixture(scope="session")
 def slurm():
-    """The environment of a real one-node Slurm with two cores."""
+    """The environment of a real Slurm with two nodes of two cores."""
     if os.geteuid() != 0 or not shutil.which("sbatch"):
         pytest.skip("starting Slurm needs root, and Debian's slurm-wlm and munge")
-    with tempfile.TemporaryDirectory(prefix="slurm-") as folder, slurm_node(Path(folder)) as env:
+    with tempfile.TemporaryDirectory(prefix="slurm-") as folder, slurm_cluster(Path(folder)) as env:
         yield env

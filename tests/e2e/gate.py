@@ -35,9 +35,12 @@ class Gate:
     def holding(self):
         """Waits for the next chosen start. The run stays there until the block ends."""
         start, lock = self.locks.pop(0)
-        run = self.program.started[0]
+        runs = self.program.started[:1]  # There is none if Slurm started it.
         reached = (self.folder / f"start{start}").exists
         with lock:
-            eventually(lambda: reached() or run.process.poll() is not None, seconds=240)
-            assert reached(), run.finish()
+            eventually(
+                lambda: reached() or any(run.process.poll() is not None for run in runs),
+                seconds=240,
+            )
+            assert reached(), runs[0].finish()
             yield

@@ -1,5 +1,7 @@
 """Fixtures that open Muster's pages in Chromium, with no network. PYTEST_DONT_REWRITE"""
 
+import shutil
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -9,7 +11,9 @@ HOSTILE_NAMES = ["</script><img src=x onerror=\"document.title='broken'\"><!--",
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        )
         yield chromium
         chromium.close()
 

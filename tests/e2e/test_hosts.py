@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 from conftest import ROOT
 from gate import Gate
 from processes import eventually, is_gone
+
+pytestmark = pytest.mark.cluster
 
 ADDRESSES = {"hub": "10.77.0.1", "a": "10.77.0.2", "b": "10.77.0.3"}
 CUT = """table inet cut {
@@ -46,6 +49,12 @@ class Network:
         self.run("hub", "ip", "-batch", "-", input="\n".join(steps))
         for host, address in ADDRESSES.items():
             steps = [f"address add {address}/24 dev eth", "link set eth up", "link set lo up"]
+            steps += [f"address add fd77::{address[-1]}/64 dev eth nodad"]
+            # `ip netns exec` shows this file as /etc/hosts.
+            etc = Path("/etc/netns", self.name(host))
+            etc.mkdir(parents=True)
+            stack.callback(shutil.rmtree, etc)
+            (etc / "hosts").write_text("127.0.0.1 localhost\nfd77::1 hub-six\n")
             self.run(host, "ip", "-batch", "-", input="\n".join(steps))
 
     def start_sshd(self, stack):
@@ -64,7 +73,10 @@ class Network:
         ]
         sshd = ["/usr/sbin/sshd", "-D", "-f", "/dev/null", "-h", self.folder / "host_key"]
         for host in "ab":
-            daemon = subprocess.Popen([*self.on(host), *sshd, *(f"-o{one}" for one in settings)])
+            # Host b reads its commands as a login shell of tcsh does.
+            shell = ['-oForceCommand=exec tcsh -c "$SSH_ORIGINAL_COMMAND"'] if host == "b" else []
+            options = [*shell, *(f"-o{one}" for one in settings)]
+            daemon = subprocess.Popen([*self.on(host), *sshd, *options])
             stack.callback(daemon.wait)
             stack.callback(daemon.terminate)
             eventually(lambda host=host: self.run(host, "ss", "-Hlt", capture_output=True).stdout)
@@ -85,9 +97,9 @@ class Network:
 
 @pytest.fixture(scope="module")
 def network(tmp_path_factory):
-    tools = all(map(shutil.which, ("ip", "nft", "sshd", "ssh")))
+    tools = all(map(shutil.which, ("ip", "nft", "sshd", "ssh", "tcsh")))
     if not tools or subprocess.run(["unshare", "--net", "true"]).returncode != 0:
-        pytest.skip("network namespaces need root, and iproute2, nftables and openssh")
+        pytest.skip("network namespaces need root, and iproute2, nftables, openssh and tcsh")
     with contextlib.ExitStack() as stack:
         network = Network(tmp_path_factory.mktemp("hosts"))
         network.wire(stack)
@@ -112,6 +124,56 @@ def test_a_host_is_cut_off_and_let_back_in(muster, network, run_on_hosts):
     with network.cut_off("b", at=gate):
         assert all(len(network.pids(host)) >= 5 for host in "ab")
         run.expect("its host b fell silent")
+    assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
+
+
+def test_a_cut_that_heals_just_within_rejoin_s_fails_no_run(muster, network, run_on_hosts):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team, "rejoin_s=18")
+    with network.cut_off("b", at=gate):
+        # By now TCP would next try at 26 s.
+        while not re.search(r"fell silent (1[4-9]|[2-9]\d) s", run.expect("fell silent")):
+            pass
+    assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
+
+
+@pytest.mark.parametrize("address", ["hub-six", "fd77::1"])
+def test_the_world_is_reached_over_ipv6(muster, network, address):
+    options = (*network.options[:-1], address, "--json")
+    run = muster.start("run", *SCENARIO, *options, prefix=network.on("hub"))
+    assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
+
+
+def lose_ssh(run, host):
+    eventually(lambda: run.find("ssh", "-E", host)).terminate()
+
+
+def test_a_refused_login_is_not_tried_again(muster, network, run_on_hosts):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team, "rejoin_s=0")
+    allowed = network.folder / "user_key.pub"
+    with gate.holding():
+        hidden = allowed.rename(network.folder / "hidden")
+        try:
+            lose_ssh(run, "b")
+            assert "Permission denied" in run.expect("not trying again")
+        finally:
+            hidden.rename(allowed)
+    run.finish(code=1)
+    assert "gave up on" in run.log
+
+
+def test_ssh_is_tried_again_ever_more_rarely(muster, network, run_on_hosts):
+    gate = Gate(muster)
+    run = run_on_hosts(*SCENARIO, gate.team)
+    with gate.holding():
+        network.run("hub", "ip", "route", "add", "unreachable", ADDRESSES["b"])
+        try:
+            lose_ssh(run, "b")
+            run.expect("trying again in 4 s")
+        finally:
+            network.run("hub", "ip", "route", "delete", "unreachable", ADDRESSES["b"])
+    assert run.log.count("trying again") <= 4
     assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
 
 
@@ -167,7 +229,7 @@ def test_an_address_out_of_reach_gets_advice(muster, network):
 def test_remote_processes_need_no_files(muster, tmp_path, run_on_hosts):
     rows = ["." * 9 if row % 4 == 0 else ".@@@.@@@." for row in range(9)]
     (tmp_path / "town.map").write_text("type octile\nheight 9\nwidth 9\nmap\n" + "\n".join(rows))
-    program = tmp_path / "it's a muster; $(false)"
+    program = tmp_path / "it's a muster!x; $(false) \\"
     program.symlink_to(muster.path)
     words = ("fire", "policy=dispatcher", "fire.map=town.map", "agents=3", "trials=4")
     run = run_on_hosts(*words, "--coordinator-host", "a", "--remote-program", program)

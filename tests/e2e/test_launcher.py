@@ -1,5 +1,6 @@
 """However a run ends, nothing of it stays behind."""
 
+import json
 import os
 import pty
 import resource
@@ -35,7 +36,7 @@ def start_endless(toy_muster, *words):
 
 def test_each_agent_is_a_process_and_the_socket_is_private(toy_muster, scratch):
     run, processes = start_endless(toy_muster)
-    assert len(processes) == 8  # The world, two hosts, four agents and the coordinator.
+    assert len(processes) == 10  # The world, two hosts with their reapers, and five workers.
     (folder,) = left_in(scratch)
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
@@ -81,6 +82,23 @@ def test_success_and_failure_leave_nothing(toy_muster, scratch, mischief, code, 
     # Every child holds the pipe of standard error, so its end shows that they are all gone.
     assert message in toy_muster("run", "toy.toml", f"toy.mischief={mischief}", code=code).stderr
     assert not left_in(scratch)
+
+
+def test_a_killed_host_takes_along_what_its_workers_started(toy_muster):
+    script = 'sleep 600 & exec "$0" agent --worker "$MUSTER_NAME"'
+    command = json.dumps(["sh", "-c", script, str(toy_muster.path)])
+    run, _ = start_endless(toy_muster, f"team=[{{agents=1, command={command}}}]")
+    sleeper = eventually(lambda: run.find("sleep", "600"))
+    run.find("agent", "--launched").kill()
+    assert eventually(lambda: is_gone(sleeper))
+
+
+def test_a_long_tmpdir_serves(toy_muster, scratch, monkeypatch):
+    long = scratch / ("x" * 120)
+    long.mkdir()
+    monkeypatch.setenv("TMPDIR", str(long))
+    assert toy_muster.json("run", "toy.toml")["digest"] == toy_muster.in_process_digest("toy.toml")
+    assert not left_in(long)
 
 
 def test_two_runs_at_once_do_not_meet(toy_muster, scratch):

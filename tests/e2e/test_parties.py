@@ -6,7 +6,7 @@ import stat
 
 import pytest
 from gate import Gate
-from slurm_node import free_ports
+from slurm_cluster import free_ports
 
 HERD = ("toy.toml", "policy=herd")
 
@@ -91,6 +91,19 @@ def test_a_wrong_key_gets_a_message_on_both_sides(toy_muster, tmp_path, endpoint
     (tmp_path / "theirs/coordinator.key").write_text("\n".join(ours))
     assert "their own key" in toy_muster("coordinator", *join, code=1).stderr
     world.expect("their own key")
+
+
+def test_a_tunnel_to_a_world_that_is_down_is_no_wrong_key(toy_muster, endpoint):
+    port = int(endpoint.rsplit(":")[-1])
+    with socket.create_server(("127.0.0.1", port)) as tunnel:
+        agents = toy_muster.start("agent", "--connect", endpoint, "--count", 4)
+        tunnel.settimeout(60)
+        for _ in range(40):
+            tunnel.accept()[0].close()
+    toy_muster.start("coordinator", "--connect", endpoint)
+    summary = toy_muster.json("world", *HERD, "--bind", endpoint)
+    assert summary["digest"] == toy_muster.in_process_digest(*HERD)
+    agents.finish()
 
 
 def test_another_user_cannot_join_on_loopback(toy_muster, tmp_path, endpoint, monkeypatch):

@@ -26,13 +26,9 @@ function csvText(rows) {
 
 /** @param {object} spec */
 function vegaView(spec) {
-  Object.assign(
-    vegaModules["vega-dataflow"].transforms,
-    ...["transforms", "view-transforms", "encode"].map((name) => vegaModules[`vega-${name}`]),
-  );
-  const runtime = vegaModules["vega-parser"].parse(spec, CHART_STYLE);
+  const runtime = vega.parse(spec, CHART_STYLE);
   // Vega catches its own errors, and would leave an empty chart without a word.
-  return new vegaModules["vega-view"].View(runtime, { renderer: "svg", logLevel: 1 });
+  return new vega.View(runtime, { renderer: "svg", logLevel: 1 });
 }
 
 /**

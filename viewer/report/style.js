@@ -107,7 +107,7 @@ function seriesLegends(title, series, channels) {
  */
 function valueScale(name, points) {
   const numbers = points.flatMap(({ mean, low, high, published }) => [mean, low, high, published]);
-  const domain = vegaModules["vega-util"].extent(numbers.filter(Number.isFinite)) ?? [0, 1];
+  const domain = vega.extent(numbers.filter(Number.isFinite)) ?? [0, 1];
   const zero = domain[0] < 0.2 * domain[1];
   return { name, range: name === "x" ? "width" : "height", domain, nice: true, zero };
 }

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/error.h"
+#include "proto/endpoint.h"
 #include "world/server/server.h"
 
 namespace muster {
@@ -96,8 +97,8 @@ void Server::watch_the_wait() {
       continue;
     }
     // The workers of a stopped host go on answering, and then nobody is lost.
-    if (!deadline_ && now_ - phase_start_ > rejoin &&
-        switchboard_.seating().lost_for(slot, now_) > rejoin) {
+    if (!deadline_ && now_ - phase_start_ > rejoin + kReconnectSeconds &&
+        switchboard_.seating().lost_for(slot, now_) > rejoin + kReconnectSeconds) {
       throw std::runtime_error(
           fmt::format("gave up on {} after rejoin_s = {}; a run with --out goes on with --resume",
                       switchboard_.whereabouts(slot, now_), rejoin));

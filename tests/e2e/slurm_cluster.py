@@ -1,4 +1,4 @@
-"""A real Slurm with one node, on loopback, with its files in one folder."""
+"""A real Slurm with two nodes, on loopback, with its files in one folder."""
 
 import contextlib
 import os
@@ -10,19 +10,18 @@ from processes import eventually
 CONFIG = """\
 ClusterName=muster
 SlurmctldHost={host}(127.0.0.1)
-SlurmctldPort={controller_port}
-SlurmdPort={node_port}
+SlurmctldPort={ports[0]}
 SlurmUser=root
 AuthType=auth/munge
 CredType=cred/munge
-AuthInfo=socket={folder}/munge.socket
+AuthInfo=socket={folder}/munge.socket,cred_expire=5
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
+SlurmdSpoolDir={folder}/spool-%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/slurmd-%n.pid
 SlurmctldLogFile={folder}/slurmctld.log
-SlurmdLogFile={folder}/slurmd.log
+SlurmdLogFile={folder}/slurmd-%n.log
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 JobAcctGatherType=jobacct_gather/none
@@ -33,7 +32,8 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName={host} NodeAddr=127.0.0.1 CPUs=2 State=UNKNOWN
+NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]} CPUs=2 State=UNKNOWN
+NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[2]} CPUs=2 State=UNKNOWN
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 """
 
@@ -47,23 +47,18 @@ def free_ports(count):
 
 
 @contextlib.contextmanager
-def slurm_node(folder):
+def slurm_cluster(folder):
     """Yields the environment in which sbatch, salloc and srun use this Slurm."""
-    for name in ("state", "spool"):
+    for name in ("state", "spool-n1", "spool-n2"):
         (folder / name).mkdir()
     key = folder / "munge.key"
     key.touch(mode=0o600)
     key.write_bytes(os.urandom(64))
-    controller_port, node_port = free_ports(2)
     host = socket.gethostname().split(".")[0]
-    (folder / "slurm.conf").write_text(
-        CONFIG.format(
-            folder=folder, host=host, controller_port=controller_port, node_port=node_port
-        )
-    )
+    (folder / "slurm.conf").write_text(CONFIG.format(folder=folder, host=host, ports=free_ports(3)))
     environment = os.environ | {"SLURM_CONF": str(folder / "slurm.conf")}
 
-    def node_is_idle():
+    def nodes_are_idle():
         state = subprocess.run(["sinfo", "-h", "-o%T"], env=environment, capture_output=True)
         return state.stdout.strip() == b"idle"
 
@@ -81,6 +76,7 @@ def slurm_node(folder):
         )
         eventually((folder / "munge.socket").exists)
         start("/usr/sbin/slurmctld", "-D")
-        start("/usr/sbin/slurmd", "-D")
-        eventually(node_is_idle)
+        for node in ("n1", "n2"):
+            start("/usr/sbin/slurmd", "-D", "-N", node)
+        eventually(nodes_are_idle)
         yield environment
