@@ -54,7 +54,8 @@ def test_the_agents_of_a_lost_node_move_to_another(muster, slurm, on_fault):
         if on_fault == "retry":
             assert run.finish()["digest"] == muster.in_process_digest(*SCENARIO)
         else:
-            run.expect("fighter_5 is back")
+            run.expect("and moves to")
+            run.expect("is back")
             run.find("--slurm").terminate()
             run.process.wait()
 
