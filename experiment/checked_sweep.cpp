@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -64,6 +65,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
   std::vector<Value::Table> files(sweep_.size());
   Progress progress("check", static_cast<double>(cells.size()), "cells");
   IdleKeys idle(registry_);
+  std::mutex code_mutex;
   const auto check = [&](std::size_t cell) {
     blame_cell(describe_keys(sweep_.keys(cell)), [&] {
       const Scenario scenario(registry_, sweep_.settings(cell));
@@ -75,6 +77,8 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
       if (cell == 0) {
         plan_ = start_plan("sweep", scenario);
       }
+      const std::scoped_lock lock(code_mutex);
+      sweep_.remember_code(scenario.settings);
     });
     progress.update(static_cast<double>(cell));
   };

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "experiment/labels.h"
+#include "model/scenario/scenario.h"
 #include "model/scenario/scenario_file.h"
 
 namespace muster {
@@ -247,9 +248,9 @@ Settings Sweep::settings(std::size_t cell) const {
 }
 
 Snapshot Sweep::snapshot() const {
-  Snapshot snapshot;
+  Snapshot snapshot = code_;
   Settings base = base_;
-  base.suggest("version", 1);
+  base.suggest("version", kScenarioFormat);
   snapshot.add(base);
   snapshot.add_lines("\n[sweep]\n");
   for (const Axis& axis : axes_) {

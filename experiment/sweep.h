@@ -25,6 +25,8 @@ class Sweep {
   std::vector<std::string> axes() const;
   Value::Table keys(std::size_t cell) const;
   Settings settings(std::size_t cell) const;
+  /// From a cell's resolved settings, so that the snapshot holds the modules of its policies.
+  void remember_code(const Settings& resolved) { code_.remember_code(resolved); }
   Snapshot snapshot() const;
 
  private:
@@ -43,6 +45,7 @@ class Sweep {
   Value::Table keys_at(std::size_t combination) const;
 
   Settings base_;
+  Snapshot code_;
   std::vector<Axis> axes_;
   std::vector<Exclusion> exclusions_;
   std::vector<std::size_t> cells_;  ///< The combinations that are not excluded.

@@ -2,22 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
 #include "base/error.h"
-#include "base/files.h"
-#include "base/names.h"
 #include "launch/processes/child.h"
 
 namespace muster {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_python_file(const fs::path& file) { return same_name(file.extension().string(), ".py"); }
 
 /// Whether the class, or a base of it in the same file, lists a base that ends in "Coordinator".
 /// The process that plays it checks this against the real class.
@@ -37,34 +32,6 @@ bool is_coordinator(std::string_view source, const std::string& class_name) {
     }
   }
   return false;
-}
-
-/// Reads the files that the `code` table names, and makes their paths absolute for `__file__`.
-void attach_code(Settings& settings) {
-  const Settings code = settings.take("code");
-  for (auto [name, entry] : code.entries()) {
-    if (!entry.file) {
-      const fs::path path =
-          fs::absolute(path_from(entry.folder, conform({.kind = Kind::kFile}, entry.value).text()));
-      entry.file = std::make_shared<const std::string>(read_file(path));
-      entry.value = path.lexically_normal().string();
-    }
-    settings.set("code." + name, std::move(entry));
-  }
-}
-
-/// Attaches the file of a policy that `key` names, unless the scenario lists a copy of it.
-void attach_source(Settings& settings, const std::string& key, const PythonName& name) {
-  const std::string code_key = name.code_key();
-  const fs::path path =
-      fs::absolute(path_from(settings.entry(key).folder, name.file)).lexically_normal();
-  if (!settings.has(code_key)) {
-    settings.suggest(code_key, path.string());
-  } else if (!settings.given(code_key) && settings.at(code_key) != path.string()) {
-    throw InputError(fmt::format("another policy's file is called {} too; rename one of them",
-                                 path.filename().string()));
-  }
-  attach_code(settings);
 }
 
 std::string interpreter() {
@@ -109,23 +76,6 @@ std::string objection_of(const Words& command) {
 
 }  // namespace
 
-std::string PythonName::module() const {
-  std::string stem = fs::path(file).stem();
-  std::ranges::replace(stem, '.', '_');
-  return stem;
-}
-
-std::vector<std::string> python_modules(const Settings& settings) {
-  constexpr std::string_view kTable = "code.";
-  Words names;
-  for (const auto& [key, entry] : settings.entries()) {
-    if (key.starts_with(kTable) && is_python_file(entry.value.text())) {
-      names.push_back(key.substr(kTable.size()));
-    }
-  }
-  return names;
-}
-
 std::optional<PythonName> split_python_name(const std::string& name) {
   if (is_python_file(name)) {
     throw InputError(fmt::format("name the class too, as in {}:MyPolicy", name));
@@ -138,16 +88,18 @@ std::optional<PythonName> split_python_name(const std::string& name) {
 }
 
 PythonRuntime outside_python() {
-  return {
-      .program = program, .build = [](const std::string& name, const Settings&) -> PolicyFactory {
-        throw InputError(
-            fmt::format("{} can run in-process only under Python: use `python3 -m muster`", name));
-      }};
+  return {.interpreter = interpreter(),
+          .program = program,
+          .build = [](const std::string& name, const Settings&) -> PolicyFactory {
+            throw InputError(fmt::format(
+                "{} can run in-process only under Python: use `python3 -m muster`", name));
+          }};
 }
 
 PolicyLoader python_loader(PythonRuntime runtime) {
-  return [runtime = std::move(runtime)](const std::string& domain,
-                                        const std::string& name) -> std::optional<PolicySpec> {
+  const auto code = std::make_shared<PythonCode>(runtime.interpreter);
+  return [code, runtime = std::move(runtime)](
+             const std::string& domain, const std::string& name) -> std::optional<PolicySpec> {
     const std::optional<PythonName> parts = split_python_name(name);
     if (!parts) {
       return std::nullopt;
@@ -163,8 +115,8 @@ PolicyLoader python_loader(PythonRuntime runtime) {
         .needs_processes = true,
         .program = runtime.program,
         .resolve =
-            [parts = *parts](Settings& settings, const std::string& key, PolicySpec& self) {
-              attach_source(settings, key, parts);
+            [code, parts = *parts](Settings& settings, const std::string& key, PolicySpec& self) {
+              code->attach(settings, key, parts.file);
               self.central = is_coordinator(settings.file(parts.code_key()), parts.class_name);
             }};
   };
@@ -180,8 +132,10 @@ void check_python_policy(const Scenario& scenario, const PolicySpec& policy, boo
                                           is_main && scenario.loaded ? "load" : "");
   Words command = policy.program() + Words{"--check-policy", name->module(), name->class_name,
                                            policy.central ? "coordinator" : "agent", methods};
-  for (const std::string& module : python_modules(scenario.settings)) {
-    command = std::move(command) + Words{module, scenario.settings.text("code." + module)};
+  for (const auto& [key, entry] : scenario.settings.entries()) {
+    if (key.starts_with("code.") && entry.file) {
+      command = std::move(command) + Words{key, entry.value.text()};
+    }
   }
   if (const std::string objection = objection_of(command); !objection.empty()) {
     throw InputError(objection);

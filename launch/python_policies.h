@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "launch/python_code.h"
 #include "model/scenario/registry.h"
 #include "model/scenario/scenario.h"
 
@@ -17,18 +18,16 @@ struct PythonName {
   std::string class_name;
 
   /// The file's name in the `code` table, in which it travels with the settings.
-  std::string module() const;
+  std::string module() const { return code_name(file); }
   std::string code_key() const { return "code." + module(); }
 };
-
-/// The names in the `code` table of all its Python files.
-std::vector<std::string> python_modules(const Settings& settings);
 
 /// Nothing if it is the name of another kind of policy.
 std::optional<PythonName> split_python_name(const std::string& name);
 
 /// How a program gets at Python.
 struct PythonRuntime {
+  std::string interpreter;
   /// The words that start `muster` under Python, on this host.
   std::function<std::vector<std::string>()> program;
   std::function<PolicyFactory(const std::string& name, const Settings& shared)> build;

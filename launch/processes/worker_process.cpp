@@ -28,7 +28,9 @@ std::map<std::string, std::string> worker_environment(const Endpoint& endpoint, 
           {"MUSTER_TICKET", std::to_string(ticket)},
           {"MUSTER_NAME", name},
           {"MUSTER_SECRET_KEY", keys.secret},
-          {"MUSTER_WORLD_KEY", keys.world}};
+          {"MUSTER_WORLD_KEY", keys.world},
+          // Otherwise the order of a Python set would differ from run to run.
+          {"PYTHONHASHSEED", "0"}};
 }
 
 void run_worker(const Registry& registry) {

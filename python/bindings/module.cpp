@@ -22,7 +22,8 @@ int run_command(const std::vector<nb::bytes>& arguments, const Words& self,
   for (PolicySpec& policy : registry.policies) {
     policy.program = [&] { return Words{native}; };
   }
-  registry.loaders = {python_loader({.program = [&] { return self; }, .build = build_policy})};
+  registry.loaders = {python_loader(
+      {.interpreter = self.front(), .program = [&] { return self; }, .build = build_policy})};
   std::vector<const char*> argv{"muster"};
   std::ranges::transform(arguments, std::back_inserter(argv), &nb::bytes::c_str);
   const nb::gil_scoped_release release;

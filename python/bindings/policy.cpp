@@ -118,8 +118,8 @@ class PythonPolicy : public Policy {
 PolicyFactory build_policy(const std::string& name, const Settings& settings) {
   const PythonName parts = *split_python_name(name);
   const Held make = in_python([&] {
-    return hold(players().attr("load")(nb::cast(settings, nb::rv_policy::copy),
-                                       python_modules(settings), parts.module(), parts.class_name));
+    return hold(players().attr("load")(nb::cast(settings, nb::rv_policy::copy), parts.module(),
+                                       parts.class_name));
   });
   return [make](const Seat& seat) {
     return in_python([&] {

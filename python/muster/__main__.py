@@ -4,7 +4,20 @@ import os
 import signal
 import sys
 
-from muster import _core
+from muster import _core, _loading
+
+
+def _fix_hash_seed() -> None:
+    """The order of a set must not differ between runs. Only a new interpreter takes a new seed."""
+    if not sys.flags.hash_randomization:
+        return
+    if sys.gettrace() or os.environ.get("PYTHONHASHSEED") == "0":
+        # A debugger would lose us, and -E or -I would ignore the variable again.
+        print("[muster] warning: start Python with PYTHONHASHSEED=0, or sets change their order")
+        return
+    os.execve(
+        sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"}
+    )
 
 
 def main() -> int:
@@ -15,6 +28,8 @@ def main() -> int:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # What a policy prints must stay out of the results, show at once, and survive its being killed.
     sys.stdout = sys.stderr
+    _fix_hash_seed()
+    _loading.Code.linger = True
     if sys.argv[1:2] == ["--check-policy"]:
         from muster import _vetting
 

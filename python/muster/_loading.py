@@ -1,21 +1,25 @@
-"""Runs a policy's file, from the text that came with the settings: a remote host has no other."""
+"""Runs a user's file and its modules from the texts that came with the settings.
+
+A remote host has no others, and the files may have changed since the run began.
+model/scenario/policy_code.h says how the settings hold them.
+"""
 
 import importlib.abc
 import importlib.util
 import linecache
 import os
-import site
 import sys
+import tempfile
+import threading
 import traceback
-from collections.abc import Mapping
-from importlib.machinery import ModuleSpec
-from types import ModuleType
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, ClassVar, NamedTuple
 
-from muster._core import InputError, PolicyError
-
-# Folders in which the caller of `muster.run` finds its modules.
-CALLER_PATH = "MUSTER_CALLER_PATH"
+from muster._core import InputError, PolicyError, Settings
+from muster._imports import caller_folders, holds_packages
 
 # The file that is being run, if any: one that starts a run itself would never stop.
 running: str | None = None
@@ -26,70 +30,174 @@ class Source(NamedTuple):
     text: bytes
 
 
-class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Makes the Python files of the `code` table importable under their keys."""
+class _TextLoader(SourceFileLoader):
+    def __init__(self, name: str, source: Source) -> None:
+        super().__init__(name, source.path)
+        self._text = source.text
 
-    def __init__(self, code: Mapping[str, Source]) -> None:
-        self.code = code
+    def get_code(self, fullname: str) -> CodeType:
+        code = compile(self._text, self.path, "exec", dont_inherit=True)
+        lines = importlib.util.decode_source(self._text).splitlines(keepends=True)
+        linecache.cache[self.path] = (len(self._text), None, lines, self.path)
+        return code
 
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name not in self.code or name in sys.stdlib_module_names:
+
+class Code(importlib.abc.MetaPathFinder):
+    """A file and its modules. They can be imported only inside `with code:`, so two files in one
+    interpreter never share a module, even if theirs have the same names."""
+
+    # Whether they stay after `with` until other code needs the room, for the threads of a policy.
+    linger: ClassVar[bool] = False
+    _lock: ClassVar = threading.RLock()
+    _present: ClassVar["Code | None"] = None
+
+    def __init__(self, files: Mapping[str, Source], name: str) -> None:
+        """`files` are the `code` table's, by key, and `name` is that of the main one."""
+        self.main = files[f"code.{name}"]
+        self._sources: dict[str, Source] = {}
+        package = ""
+        for key, source in files.items():
+            owner, _, place = key.removeprefix("code.").partition("/")
+            if place and owner == name:
+                self._sources[place.removesuffix("/__init__").replace("/", ".")] = source
+                package = place.rpartition("/")[0] if source.path == self.main.path else package
+            elif not place and source.path.lower().endswith(".py"):
+                self._sources.setdefault(owner, source)
+        self._name = f"{package}/muster_policy_{name}".lstrip("/").replace("/", ".")
+        self._sources[self._name] = self.main
+        self._names = {
+            module.rsplit(".", cut)[0]
+            for module in self._sources
+            for cut in range(module.count(".") + 1)
+            if module.partition(".")[0] not in sys.stdlib_module_names
+        }
+        # What is out of `sys` at the moment: its own while it is away, and else what it displaced.
+        self._modules: dict[str, ModuleType] = {}
+        self._argv = [self.main.path]
+        self._path = sys.path + [folder for folder in caller_folders() if holds_packages(folder)]
+        self._outer: list[Code | None] = []
+
+    @classmethod
+    def of(cls, settings: Settings, name: str) -> "Code":
+        keys = [key for key in settings if key.startswith("code.") and ":" not in key]
+        _compare_packages(settings.get(f"code.{name}:packages", []))
+        return cls({key: Source(settings[key], settings.file(key)) for key in keys}, name)
+
+    def execute(self) -> ModuleType:
+        """The main file's module. Raises InputError if it does not run to its end."""
+        global running
+        with self:
+            running = self.main.path
+            try:
+                return importlib.import_module(self._name)
+            except (Exception, SystemExit) as error:
+                raise InputError(f"cannot load {self.main.path}:\n{explain(error)}") from None
+            finally:
+                running = None
+
+    def calling(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The function, called inside `with self`."""
+
+        def call(*arguments: Any) -> Any:
+            with self:
+                return function(*arguments)
+
+        return call
+
+    def __enter__(self) -> None:
+        Code._lock.acquire()
+        self._outer.append(Code._present)
+        Code._admit(self)
+
+    def __exit__(self, *error: object) -> None:
+        outer = self._outer.pop()
+        if not Code.linger:
+            Code._admit(outer)
+        Code._lock.release()
+
+    @staticmethod
+    def _admit(code: "Code | None") -> None:
+        if code is Code._present:
+            return
+        if Code._present:
+            sys.meta_path.remove(Code._present)
+            Code._present._swap()
+        if code:
+            sys.meta_path.insert(0, code)
+            code._swap()
+        Code._present = code
+
+    def _swap(self) -> None:
+        leaving = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        sys.modules.update(self._modules)
+        self._modules = leaving
+        sys.argv, self._argv = self._argv, sys.argv
+        sys.path, self._path = self._path, sys.path
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        if name not in self._names:
+            self._refuse_latecomer(name, path)
             return None
-        return ModuleSpec(name, self)
+        source = self._sources.get(name)
+        if source is None:
+            return ModuleSpec(name, None, is_package=True)
+        loader: importlib.abc.Loader = _TextLoader(name, source)
+        if source.path.endswith(".so"):
+            loader = ExtensionFileLoader(name, _on_disk(source))
+        return importlib.util.spec_from_file_location(name, loader=loader)
 
-    def exec_module(self, module: ModuleType) -> None:
-        _fill(module, self.code[module.__name__])
+    def _refuse_latecomer(self, name: str, path: Sequence[str] | None) -> None:
+        """A module that the scan of imports missed would be neither hashed nor kept."""
+        parent, _, last = name.rpartition(".")
+        if parent in self._names:
+            found = PathFinder.find_spec(last, path)
+        elif parent or name in sys.stdlib_module_names or PathFinder.find_spec(name):
+            return
+        else:
+            found = PathFinder.find_spec(name, [os.path.dirname(self.main.path)])
+        if found and found.origin:
+            raise ModuleNotFoundError(
+                f"{found.origin} is not part of this run, since no import statement names it; "
+                f"add `import {name}` to {os.path.basename(self.main.path)}",
+                name=name,
+            )
+
+
+def _on_disk(library: Source) -> str:
+    """In its own place if it is still there, since it may need the libraries beside it."""
+    path = Path(library.path)
+    if path.is_file() and path.read_bytes() == library.text:
+        return library.path
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 - Its descriptor is its only name.
+    copy.write(library.text)
+    copy.flush()
+    return f"/proc/self/fd/{os.dup(copy.fileno())}"
+
+
+def _compare_packages(recorded: list[str]) -> None:
+    """The results name the versions on the machine that started the run."""
+    if not os.environ.get("MUSTER_ENDPOINT", "").startswith("tcp:"):
+        return
+    from importlib import metadata
+
+    for package in recorded:
+        name, _, version = package.partition("==")
+        here = next((found.version for found in metadata.distributions(name=name)), version)
+        if here != version:
+            print(
+                f"[{os.environ['MUSTER_NAME']}] warning: this host has {name} {here}, "
+                f"but the results will say {version}",
+                file=sys.stderr,
+            )
 
 
 def explain(error: BaseException) -> str:
     """The traceback without the frames that lead to the user's code."""
     trace = error.__traceback__
-    while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
+    while trace and trace.tb_frame.f_globals.get("__package__") in (__package__, "importlib"):
         trace = trace.tb_next
     if trace is None and isinstance(error, InputError | PolicyError):
         return str(error)
     return "".join(traceback.format_exception(type(error), error, trace)).rstrip()
-
-
-def execute(code: Mapping[str, Source], name: str) -> ModuleType:
-    """The module of `code[name]`. Raises InputError if it does not run to its end."""
-    global running
-    source = code[name]
-    packages = _open_imports(os.path.dirname(source.path))
-    sys.meta_path.insert(0, _Importer(code))
-    sys.argv = [source.path]
-    spec = ModuleSpec(".".join([*packages, "muster_policy_" + name]), None)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    running = source.path
-    try:
-        _fill(module, source)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load {source.path}:\n{explain(error)}") from None
-    finally:
-        running = None
-    return module
-
-
-def _fill(module: ModuleType, source: Source) -> None:
-    path, text = source
-    module.__file__ = path
-    compiled = compile(text, path, "exec", dont_inherit=True)
-    lines = importlib.util.decode_source(text).splitlines(keepends=True)
-    linecache.cache[path] = (len(text), None, lines, path)
-    exec(compiled, vars(module))
-
-
-def _open_imports(folder: str) -> list[str]:
-    """Lets a file in `folder` import what is beside it. Returns the packages that it lies in."""
-    packages: list[str] = []
-    root = folder
-    while os.path.basename(root).isidentifier() and os.path.exists(f"{root}/__init__.py"):
-        root, package = os.path.split(root)
-        packages.insert(0, package)
-    callers = filter(None, os.environ.get(CALLER_PATH, "").split(os.pathsep))
-    own = [place for place in dict.fromkeys([root, folder, *callers]) if place not in sys.path]
-    # Ahead of installed packages, as for a script, but a random.py must not hide the standard one.
-    installed = {*site.getsitepackages(), site.getusersitepackages()}
-    first = next((n for n, place in enumerate(sys.path) if place in installed), len(sys.path))
-    sys.path[first:first] = own
-    return packages

@@ -1,7 +1,7 @@
 """Loads a policy's class, and plays it for the C++ agent loop (bindings/policy.cpp)."""
 
-import functools
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from muster._core import PolicyError, Settings
 from muster._format import Floats, Format, Moves, Parts, as_bytes
-from muster._loading import Source
+from muster._loading import Code
 from muster._vetting import check_method, check_role, find_class
 from muster.policy import BatchPolicy, Message, Policy
 
@@ -18,14 +18,18 @@ Inboxes = list[list[Message]] | None
 Answer = tuple[Floats, Sequence[bytes]]
 
 
-def load(
-    settings: Settings, modules: list[str], file: str, name: str
-) -> Callable[[int, list[int], bytes], object]:
-    code = {key: Source(settings[f"code.{key}"], settings.file(f"code.{key}")) for key in modules}
-    kind: Any = find_class(code, file, name)
-    return functools.partial(
-        LanePlayer if issubclass(kind, Policy) else BatchPlayer, kind, settings
-    )
+def load(settings: Settings, file: str, name: str) -> Callable[[int, list[int], bytes], object]:
+    code = Code.of(settings, file)
+    kind: Any = find_class(code, name)
+    player = LanePlayer if issubclass(kind, Policy) else BatchPlayer
+
+    def seat(slot: int, keys: list[int], memory: bytes) -> object:
+        seated = code.calling(player)(kind, settings, slot, keys, memory)
+        return SimpleNamespace(
+            format=seated.format, act=code.calling(seated.act), save=code.calling(seated.save)
+        )
+
+    return seat
 
 
 def _params(settings: Settings, keys: list[str]) -> dict[str, Any]:

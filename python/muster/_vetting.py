@@ -5,12 +5,11 @@ import inspect
 import os
 import sys
 import threading
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
 from muster._core import InputError
-from muster._loading import Source, execute
+from muster._loading import Code, Source
 from muster.policy import BatchPolicy, Policy
 
 Kind = type[Policy] | type[BatchPolicy]
@@ -18,8 +17,8 @@ Kind = type[Policy] | type[BatchPolicy]
 _PATIENCE_SECONDS = 10
 
 
-def find_class(code: Mapping[str, Source], file: str, name: str) -> Kind:
-    members = vars(execute(code, file))
+def find_class(code: Code, name: str) -> Kind:
+    members = vars(code.execute())
     kinds = {
         name: member
         for name, member in members.items()
@@ -34,7 +33,7 @@ def find_class(code: Mapping[str, Source], file: str, name: str) -> Kind:
         raise InputError(f"{name} must be a class that derives from muster.Policy or the like")
     nearest = difflib.get_close_matches(name, kinds, n=1, cutoff=0)
     raise InputError(
-        f"{code[file].path} has no class {name}"
+        f"{code.main.path} has no class {name}"
         + "".join(f"; did you mean {near}?" for near in nearest)
     )
 
@@ -76,18 +75,18 @@ def _heading(name: str, *parameters: str) -> str:
     return f"{name}({', '.join(['self', *parameters])})"
 
 
-def main(file: str, name: str, role: str, methods: str, *code: str) -> NoReturn:
+def main(file: str, name: str, role: str, methods: str, *files: str) -> NoReturn:
     """Prints what is wrong, if anything, for `check_python_policy` in the launcher."""
     verdict = os.fdopen(os.dup(1), "w", errors="backslashreplace")
     os.dup2(2, 1)
-    paths = dict(zip(code[::2], code[1::2], strict=True))
-    sources = {key: Source(path, Path(path).read_bytes()) for key, path in paths.items()}
-    notice = f"[muster] still loading {paths[file]}; every agent will run all of its top level\n"
+    paths = zip(files[::2], files[1::2], strict=True)
+    code = Code({key: Source(path, Path(path).read_bytes()) for key, path in paths}, file)
+    notice = f"[muster] still loading {code.main.path}; every agent will run all of its top level\n"
     timer = threading.Timer(_PATIENCE_SECONDS, sys.stderr.write, [notice])
     timer.daemon = True
     timer.start()
     try:
-        kind = find_class(sources, file, name)
+        kind = find_class(code, name)
         check_role(kind, role == "coordinator")
         for method in methods.split():
             check_method(kind, method)

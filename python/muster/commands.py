@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from muster import _core, _loading
+from muster import _core, _imports, _loading
 from muster._core import InputError
 
 Row = dict[str, Any]
@@ -162,9 +162,10 @@ def _call(words: list[str]) -> None:
     """Passes on what the command says as it comes, so that a notebook shows it too."""
     latest: collections.deque[str] = collections.deque(maxlen=40)
     error: list[str] = []
+    folders = os.pathsep.join(map(os.path.abspath, sys.path))
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "muster", *words],
-        env={**os.environ, _loading.CALLER_PATH: os.pathsep.join(map(os.path.abspath, sys.path))},
+        env={**os.environ, _imports.CALLER_PATH: folders, "PYTHONHASHSEED": "0"},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,

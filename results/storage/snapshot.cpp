@@ -27,6 +27,11 @@ std::string hash_of(const std::string& content) {
   return to_hex(Digest().add_all(content).value());
 }
 
+bool names_python_code(const std::string& key, const Value& value) {
+  return !key.starts_with("params.") && value.is<std::string>() &&
+         value.text().find(".py:") != std::string::npos;
+}
+
 /// The key's value, with `change` applied to FILE in each policy name of the form `FILE:rest`.
 template <class Change>
 Value with_policy_paths(const std::string& key, Value value, const Change& change) {
@@ -36,7 +41,8 @@ Value with_policy_paths(const std::string& key, Value value, const Change& chang
       name = change(fs::path(name.text().substr(0, colon))).string() + name.text().substr(colon);
     }
   };
-  if (key == "policy" || key.ends_with(".policy") || key.ends_with(".fallback")) {
+  if (key == "policy" || key.ends_with(".policy") || key.ends_with(".fallback") ||
+      names_python_code(key, value)) {
     apply(value);
   } else if (key == "team" && value.is<Value::List>()) {
     for (Value& squad : value.list()) {
@@ -50,7 +56,31 @@ Value with_policy_paths(const std::string& key, Value value, const Change& chang
 
 }  // namespace
 
+void Snapshot::remember_code(const Settings& resolved) { code_.merge(code_trees(resolved)); }
+
+std::optional<std::string> Snapshot::keep_code(const std::string& folder, const std::string& path) {
+  const auto found = code_.find(fs::absolute(path_from(folder, path)).lexically_normal());
+  if (found == code_.end()) {
+    return std::nullopt;
+  }
+  const CodeTree& tree = found->second;
+  Digest digest;
+  for (const auto& [place, content] : tree.files) {
+    digest.add_all(place).add_all(*content);
+  }
+  const fs::path root = fs::path("files") / to_hex(digest.value());
+  for (const auto& [place, content] : tree.files) {
+    files_[root / place] = content;
+  }
+  return root / tree.main;
+}
+
 Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
+  if (key.starts_with("code.") && entry.value.is<std::string>()) {
+    if (const auto copy = keep_code(entry.folder, entry.value.text())) {
+      return *copy;
+    }
+  }
   if (const auto file = file_of(key, entry)) {
     const std::string copy =
         fs::path("files") / hash_of(*file) / fs::path(entry.value.text()).filename();
@@ -58,16 +88,17 @@ Value Snapshot::keep(const std::string& key, const Settings::Entry& entry) {
     return copy;
   }
   return with_policy_paths(key, entry.value, [&](const fs::path& file) {
-    std::error_code ignored;
-    const fs::path path = path_from(entry.folder, file);
-    return fs::is_regular_file(path, ignored) ? fs::absolute(path) : file;
+    return fs::path(keep_code(entry.folder, file).value_or(file));
   });
 }
 
 void Snapshot::add(const Settings& settings) {
+  remember_code(settings);
   Settings kept;
   for (const auto& [key, entry] : settings.entries()) {
-    kept.set(key, keep(key, entry));
+    if (!is_derived_code(key, entry)) {
+      kept.set(key, keep(key, entry));
+    }
   }
   toml_ += kept.to_toml();
 }
@@ -99,7 +130,7 @@ Value::Table essence(const Settings& settings) {
   for (const auto& [key, entry] : settings.entries()) {
     if (const auto file = file_of(key, entry)) {
       keys.emplace_back(key, "a file with the hash " + hash_of(*file));
-    } else {
+    } else if (!is_packages_key(key)) {
       keys.emplace_back(key, with_policy_paths(key, entry.value, std::mem_fn(&fs::path::filename)));
     }
   }

@@ -2,8 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "model/scenario/policy_code.h"
 #include "model/scenario/settings.h"
 
 namespace muster {
@@ -11,8 +13,9 @@ namespace muster {
 /// A scenario file, and copies of the files that it names, that run the same from any folder.
 class Snapshot {
  public:
-  /// The value as the snapshot must hold it: the path of a file's copy, or a policy's name with
-  /// its absolute path.
+  /// Learns, from resolved settings, which modules to copy together with each Python file.
+  void remember_code(const Settings& resolved);
+  /// The value as the snapshot must hold it: each path in it is that of a copy.
   Value keep(const std::string& key, const Settings::Entry& entry);
   /// Appends a line for each key.
   void add(const Settings& settings);
@@ -23,6 +26,10 @@ class Snapshot {
   void write(const std::string& folder) const;
 
  private:
+  /// Copies a Python file with its modules, and returns its place; nothing if it is not known.
+  std::optional<std::string> keep_code(const std::string& folder, const std::string& path);
+
+  std::map<std::string, CodeTree> code_;
   std::string toml_;
   std::map<std::string, std::shared_ptr<const std::string>> files_;
 };
