@@ -23,7 +23,7 @@ muster_install_completion(fish fish/vendor_completions.d muster.fish)
 # Headers keep the names that they have in the tree, so one file compiles in both places.
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/muster)
 install(DIRECTORY base model planning DESTINATION ${header_folder} COMPONENT dev FILES_MATCHING PATTERN *.h)
-install(FILES launch/muster.h DESTINATION ${header_folder}/launch COMPONENT dev)
+install(FILES launch/command.h launch/muster.h DESTINATION ${header_folder}/launch COMPONENT dev)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Muster)
 get_property(layers GLOBAL PROPERTY muster_layers)

@@ -1,5 +1,6 @@
 #include "launch/fire/fire.h"
 #include "launch/muster.h"
+#include "launch/plugins.h"
 #include "launch/python_policies.h"
 #include "launch/rover/rover.h"
 #include "world/radio/models.h"
@@ -15,6 +16,7 @@ Registry builtin_registry() {
   add_rover_domain(registry);
   add_fire_domain(registry);
   registry.loaders.push_back(python_loader(outside_python()));
+  load_plugins(registry);
   return registry;
 }
 

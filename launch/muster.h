@@ -4,7 +4,8 @@
 
 namespace muster {
 
-/// Muster's own domains, policies and radio models.
+/// Muster's own domains, policies and radio models, and those of the plugins in $MUSTER_PLUGINS.
+/// Throws InputError if a plugin cannot load.
 Registry builtin_registry();
 
 /// The `muster` command, on a registry that an outside program may have added to.

@@ -37,6 +37,21 @@ use_from_cpp() {
   echo "find_package in $1: ok"
 }
 
+# use_plugin PREFIX: a domain from outside the tree, as processes, from Python and in a replay.
+use_plugin() (
+  cp -r examples/domain "$scratch/domain" && cd "$scratch/domain"
+  cmake -G Ninja -B build -DCMAKE_PREFIX_PATH="$1" >/dev/null
+  cmake --build build
+  export MUSTER_PLUGINS=$PWD/build/libbeacon.so MUSTER_PYTHON=$root/build/muster-python
+  "$1/bin/muster" run beacon.toml trials=4 --mode processes --out results --record 1 >/dev/null
+  "$1/bin/muster" replay results --verify >/dev/null
+  "$1/bin/muster" replay results >/dev/null
+  grep -q "is the beacon" results/replay.html
+  "$1/bin/muster" run beacon.toml policy=mute.py:Mute trials=4 >/dev/null
+  "$MUSTER_PYTHON" -c 'import muster; env = muster.parallel_env("beacon.toml"); env.reset(); env.step({})'
+  echo "a plugin in $1: ok"
+)
+
 # use_from_python NAME ENVIRONMENT
 use_from_python() (
   use "$1" "$2/bin/muster"
@@ -52,6 +67,8 @@ check_cmake() {
   test -s "$scratch/prefix/share/bash-completion/completions/muster"
   use "cmake --install" "$scratch/prefix/bin/muster"
   use_from_cpp "$scratch/prefix"
+  ./dev python >/dev/null
+  use_plugin "$scratch/prefix"
 }
 
 check_deb() (

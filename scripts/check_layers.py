@@ -1,5 +1,5 @@
 """Checks that includes run one way between the folders, and that only a domain's own subfolders
-include it."""
+know it."""
 
 import re
 import sys
@@ -30,13 +30,22 @@ MAY_USE: dict[str, set[str]] = {
     "launch": BELOW_EXPERIMENT | {"experiment"},
     "python": BELOW_EXPERIMENT | {"experiment", "launch"},
 }
-DOMAINS = {"rover", "fire"}
+# Each registers itself in launch/NAME/NAME.cpp.
+DOMAINS = {path.stem for path in Path("launch").glob("*/*.cpp") if path.stem == path.parent.name}
+WITHOUT_DOMAINS = {"base", "proto", "results", "experiment"}
 # Something has to list the domains.
 LISTS = {"launch/builtin_registry.cpp"}
 
 
 def breaches(source: Path) -> Iterator[str]:
     layer = source.parts[0]
+    own = DOMAINS & set(source.parts)
+    if own and layer in WITHOUT_DOMAINS:
+        yield f"{source}: {layer}/ holds nothing of a domain"
+    for domain in DOMAINS - own:
+        # As a namespace, as a name, or as the table of a key.
+        if re.search(rf'\b{domain}::|"{domain}[".]', source.read_text()):
+            yield f"{source}: only the subfolders of {domain} may name it"
     for name in re.findall(r'^#include "(.*)"', source.read_text(), re.MULTILINE):
         used = Path(name).parts
         if used[0] in MAY_USE and used[0] not in MAY_USE[layer] | {layer}:

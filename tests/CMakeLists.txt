@@ -9,6 +9,10 @@ set_source_files_properties(support/scenarios.cpp PROPERTIES
 add_executable(toy_muster toy_main.cpp)
 target_link_libraries(toy_muster PRIVATE test_support)
 
+add_library(beacon MODULE ${PROJECT_SOURCE_DIR}/examples/domain/beacon.cpp)
+target_link_libraries(beacon PRIVATE muster_model)
+add_dependencies(toy_muster beacon)
+
 # The *_test.cpp files of each folder make one program, <folder>_test.
 file(GLOB all_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM all_tests REPLACE "/.*" "" OUTPUT_VARIABLE areas)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/names.h"
 #include "model/scenario/core_keys.h"
 
@@ -26,6 +27,9 @@ const Spec& find(const std::vector<Spec>& specs, const std::string& domain, cons
       candidates.push_back(&spec);
       names.push_back(spec.name);
     }
+  }
+  if (std::ranges::count_if(names, [&](const auto& own) { return same_name(own, name); }) > 1) {
+    throw InputError("the " + what + " " + name + " is registered twice; rename one");
   }
   return *candidates[match_name(name, names, what)];
 }

@@ -1,27 +1,34 @@
-"""What every policy of every domain must pass. New ones join by being in the registry."""
+"""What every policy of every domain must pass. New ones join by being in the registry, or in a
+plugin that $MUSTER_PLUGINS names."""
 
+import json
 import os
-import re
 import subprocess
 
 import pytest
 from conftest import BUILD, ROOT, Program
 
-SMALL = {
-    "rover": ("rover", "agents=5", "rover.steps=90", "trials=5"),
-    "fire": ("fire", "agents=4", "fire.count=3", "trials=5"),
-    "toy": ("toy.toml",),
-}
+PLUGINS = f"{BUILD}/tests/libbeacon.so:{os.environ.get('MUSTER_PLUGINS', '')}"
+REGISTRY = json.loads(
+    subprocess.check_output(
+        [BUILD / "tests/toy_muster", "--registry"], env=os.environ | {"MUSTER_PLUGINS": PLUGINS}
+    )
+)
+# A domain that plays the user's own world has no scenario without one.
+DOMAINS = {name: domain for name, domain in REGISTRY.items() if not domain["external"]}
+SMALL = {name: (f"small-{name}.toml", *own["small"], "trials=5") for name, own in DOMAINS.items()}
+POLICIES = [
+    pytest.param(name, policy["word"], policy["coordinator"], id=policy["word"].split("=")[1])
+    for name, domain in DOMAINS.items()
+    for policy in domain["policies"]
+]
 
 
-def registered_policies():
-    listing = subprocess.check_output([BUILD / "tests/toy_muster", "list"], text=True)
-    for domain, block in re.findall(r"Policies of the domain (\w+).*\n((?:  .*\n)+)", listing):
-        for line in block.splitlines():
-            yield pytest.param(domain, line.split()[0], "(coordinator)" in line, id=line.split()[0])
-
-
-POLICIES = list(registered_policies())
+@pytest.fixture(autouse=True)
+def domains(tmp_path, monkeypatch):
+    monkeypatch.setenv("MUSTER_PLUGINS", PLUGINS)
+    for name in DOMAINS:
+        (tmp_path / SMALL[name][0]).write_text(f'domain = "{name}"')
 
 
 def outcome(program, *words, **options):
@@ -31,7 +38,7 @@ def outcome(program, *words, **options):
 
 @pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
 def test_a_result_depends_on_scenario_and_seed_alone(toy_muster, domain, policy, central):
-    words = (*SMALL[domain], f"policy={policy}")
+    words = (*SMALL[domain], policy)
     in_process = (*words, "--mode", "in-process")
     expected = outcome(toy_muster, *in_process, "--lanes", 1, "--threads", 1)
     assert outcome(toy_muster, *in_process, "--lanes", 2, "--threads", 3) == expected
@@ -47,7 +54,7 @@ def test_planned_faults_are_the_same_in_both_modes(toy_muster, domain, policy, c
     faults = "{kill=1, at=1, back=4}, {kill=2, at=6}, {cut=[[0, 3]], at=2, back=9}"
     if central:
         faults += ', {kill="coordinator", at=2, back=5}'
-    words = (*SMALL[domain], f"policy={policy}", "radio.loss=0.2", "radio.delay=1")
+    words = (*SMALL[domain], policy, "radio.loss=0.2", "radio.delay=1")
     faulty = (*words, f"faults=[{faults}]")
     expected = outcome(toy_muster, *faulty, "--mode", "in-process")
     assert outcome(toy_muster, *faulty, "--lanes", 3) == expected
@@ -57,13 +64,21 @@ def test_planned_faults_are_the_same_in_both_modes(toy_muster, domain, policy, c
 @pytest.mark.skipif(BUILD.name == "build", reason="`./dev sanitize` builds with a second compiler")
 @pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
 def test_clang_and_gcc_agree(toy_muster, tmp_path, domain, policy, central):
-    words = (*SMALL[domain], f"policy={policy}", "radio.loss=0.2", "--mode", "in-process")
+    words = (*SMALL[domain], policy, "radio.loss=0.2", "--mode", "in-process")
     gcc = Program(ROOT / "build/tests/toy_muster", tmp_path)
-    assert outcome(toy_muster, *words) == outcome(gcc, *words)
+    own_plugins = os.environ | {"MUSTER_PLUGINS": PLUGINS.replace(str(BUILD), f"{ROOT}/build")}
+    assert outcome(toy_muster, *words) == outcome(gcc, *words, env=own_plugins)
 
 
-def test_the_suite_covers_all_three_domains():
-    assert {policy.values[0] for policy in POLICIES} == set(SMALL)
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_a_stored_run_verifies_and_repeats(toy_muster, domain):
+    first = outcome(toy_muster, *SMALL[domain], "radio.loss=0.2", "--out", "r", "--record", 2)
+    assert "Verified 2 of 2" in toy_muster("replay", "r", "--verify").stdout
+    assert outcome(toy_muster, "r/scenario.toml", "--mode", "in-process") == first
+
+
+def test_the_suite_covers_domains_in_and_outside_the_tree():
+    assert {policy.values[0] for policy in POLICIES} >= {"rover", "fire", "toy", "beacon"}
 
 
 def test_a_mixed_team_is_the_same_in_both_modes(toy_muster):
