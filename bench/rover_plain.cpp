@@ -23,28 +23,36 @@ Poi random_poi(Engine& engine) {
   return {uniform(engine, 0, kSize), uniform(engine, 0, kSize), uniform(engine, 3, 5)};
 }
 
+void remove_biases(Network& network) {
+  for (std::size_t unit = 0; unit < 10; ++unit) {
+    network[9 * unit] = 0;
+  }
+  network[90] = network[101] = 0;
+}
+
 class Learner {
  public:
   explicit Learner(Engine& engine) : members_(10) {
     for (Member& member : members_) {
       std::ranges::generate(member.network, [&] { return uniform(engine, -1, 1); });
+      remove_biases(member.network);
     }
   }
 
   void breed(Engine& engine) {
-    child_ = uniform(engine) < 0.1
-                 ? members_[engine() % members_.size()].network
-                 : std::ranges::max_element(members_, {}, &Member::fitness)->network;
+    const std::size_t best =
+        std::ranges::max_element(members_, {}, &Member::fitness) - members_.begin();
+    parent_ = uniform(engine) < 0.1 ? engine() % members_.size() : best;
+    child_ = members_[parent_].network;
     for (double& weight : child_) {
       weight += 0.3 * std::tan(kPi * uniform(engine, -0.5, 0.5));
     }
+    remove_biases(child_);
   }
 
   void select(double fitness) {
-    Member& worst = *std::ranges::min_element(members_, {}, &Member::fitness);
-    if (fitness >= worst.fitness) {
-      worst = {child_, fitness};
-    }
+    members_[parent_] = {child_, fitness};
+    *std::ranges::min_element(members_, {}, &Member::fitness) = {child_, fitness};
   }
 
   std::array<double, 2> act(Readings readings) const {
@@ -62,6 +70,7 @@ class Learner {
   };
 
   std::vector<Member> members_;
+  std::size_t parent_ = 0;
   Network child_{};
 };
 

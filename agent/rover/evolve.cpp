@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <deque>
@@ -5,7 +7,8 @@
 #include <memory_resource>
 #include <mutex>
 
-#include "agent/rover/network.h"
+#include "agent/rover/idle_keys.h"
+#include "agent/rover/network_learner.h"
 #include "agent/rover/policies.h"
 #include "base/error.h"
 #include "model/bulk_random.h"
@@ -15,20 +18,6 @@
 // The paper's learner (section 4.3): each rover evolves its own population of networks.
 namespace muster::rover {
 namespace {
-
-struct Options : Body {
-  explicit Options(const Settings& settings)
-      : Body(settings),
-        yardstick(purpose(settings.text("rover.reward")) ^ period),
-        population(settings.count("rover.evolve.population")),
-        epsilon(static_cast<float>(settings.number("rover.evolve.epsilon"))),
-        mutation(static_cast<float>(settings.number("rover.evolve.mutation"))) {}
-
-  std::uint32_t yardstick;  ///< Names what a fitness measures.
-  std::size_t population;
-  float epsilon;
-  float mutation;
-};
 
 /// A smaller team fits the cache as it is, and a store would only slow its trials' start.
 constexpr std::size_t kLargeTeam = 1000;
@@ -50,48 +39,78 @@ class Store : public std::pmr::unsynchronized_pool_resource {
   std::mutex mutex_;
 };
 
+/// Names what a fitness measures. Saved minds hold this number.
+std::uint32_t fitness_measure(const Settings& settings) {
+  const std::string& scoring = settings.text("rover.scoring");
+  return purpose(settings.text("rover.reward") + (scoring == "steps" ? "" : scoring)) ^
+         static_cast<std::uint32_t>(settings.count("rover.period"));
+}
+
 /// One rover's networks in one trial.
 class Population {
  public:
-  Population(std::size_t size, RandomKey key, Store* store)
-      : key_(key), networks_(size, store != nullptr ? store : std::pmr::new_delete_resource()) {
+  struct Options : Body {
+    explicit Options(const Settings& settings)
+        : Body(settings),
+          measure(fitness_measure(settings)),
+          size(settings.count("rover.evolve.population")),
+          epsilon(static_cast<float>(settings.number("rover.evolve.epsilon"))),
+          mutation(static_cast<float>(settings.number("rover.evolve.mutation"))),
+          keep_parent(settings.flag("rover.evolve.keep_parent")),
+          biases(settings.flag("rover.evolve.biases")),
+          store(settings.count("agents") >= kLargeTeam ? std::make_shared<Store>() : nullptr) {}
+
+    std::uint32_t measure;
+    std::size_t size;
+    float epsilon;
+    float mutation;
+    bool keep_parent;
+    bool biases;
+    std::shared_ptr<Store> store;
+  };
+
+  Population(const Options& options, RandomKey key)
+      : key_(key),
+        networks_(options.size,
+                  options.store ? options.store.get() : std::pmr::new_delete_resource()) {
     std::vector<float> uniforms;
-    draw_uniforms(key, purpose("weights"), 0, size * kWeights, uniforms);
-    for (std::uint32_t place = 0; place < size; ++place) {
+    draw_uniforms(key, purpose("weights"), 0, options.size * kWeights, uniforms);
+    for (std::uint32_t place = 0; place < options.size; ++place) {
       members_.push_back({place, 0});
-      std::transform(&uniforms[place * kWeights], &uniforms[place * kWeights] + kWeights,
-                     networks_[place].weights.begin(),
-                     [](float uniform) { return 2 * uniform - 1; });
+      networks_[place] = random_network(std::span(uniforms).subspan(place * kWeights));
+      if (!options.biases) {
+        remove_biases(networks_[place]);
+      }
     }
   }
 
-  const Network& best() const { return networks_[best_member().place]; }
+  const Network& best() const { return networks_[members_[best_rank()].place]; }
 
-  void breed(const Options& options, std::uint32_t tick, Network& child) const {
+  /// A mutation of the best member or, now and then, of any.
+  void propose(const Options& options, std::uint32_t tick, Network& child) {
     thread_local std::vector<float> uniforms;
     draw_uniforms(key_, purpose("mutation"), tick, kWeights + 2, uniforms);
     const auto any = static_cast<std::size_t>(double{uniforms[kWeights]} * members_.size());
-    const Member& parent = uniforms[kWeights + 1] < options.epsilon ? members_[any] : best_member();
-    mutate(networks_[parent.place], uniforms, options.mutation, child);
+    parent_rank_ = uniforms[kWeights + 1] < options.epsilon ? any : best_rank();
+    mutate(networks_[members_[parent_rank_].place], uniforms, options.mutation, child);
+    if (!options.biases) {
+      remove_biases(child);
+    }
   }
 
-  /// The child goes in, and the worst goes out: of equals, the oldest.
-  void select(const Network& network, float fitness) {
-    const Member child{members_.front().place, fitness};
-    if (child.fitness < members_.front().fitness) {
-      return;
+  /// The child takes its parent's place, and then that of the worst unless it is worse still.
+  void report(const Options& options, const Network& child, float fitness) {
+    if (!options.keep_parent) {
+      replace(parent_rank_, child, fitness);
     }
-    networks_[child.place] = network;
-    std::size_t rank = 0;
-    for (; rank + 1 < members_.size() && members_[rank + 1].fitness <= child.fitness; ++rank) {
-      members_[rank] = members_[rank + 1];
+    if (fitness >= members_.front().fitness) {
+      replace(0, child, fitness);
     }
-    members_[rank] = child;
   }
 
-  std::string save(std::uint32_t yardstick) const {
+  std::string save(const Options& options) const {
     std::string bytes;
-    put(bytes, yardstick);
+    put(bytes, options.measure);
     for (const Member& member : members_) {
       put(bytes, member.fitness);
       put(bytes, networks_[member.place].weights);
@@ -99,9 +118,9 @@ class Population {
     return bytes;
   }
 
-  void load(std::string_view bytes, std::uint32_t yardstick) {
+  void load(const Options& options, std::string_view bytes) {
     ByteReader reader(bytes);
-    const bool comparable = reader.get<std::uint32_t>() == yardstick;
+    const bool comparable = reader.get<std::uint32_t>() == options.measure;
     float rank = 0;
     for (Member& member : members_) {
       // A fitness under another reward could keep every child out, so only its rank is kept.
@@ -121,111 +140,85 @@ class Population {
   };
 
   /// Of equals, the oldest.
-  const Member& best_member() const {
-    return *std::ranges::find(members_, members_.back().fitness, &Member::fitness);
+  std::size_t best_rank() const {
+    return std::ranges::find(members_, members_.back().fitness, &Member::fitness) -
+           members_.begin();
+  }
+
+  void replace(std::size_t rank, const Network& network, float fitness) {
+    const Member member{members_[rank].place, fitness};
+    networks_[member.place] = network;
+    members_.erase(members_.begin() + static_cast<std::ptrdiff_t>(rank));
+    members_.insert(std::ranges::upper_bound(members_, fitness, {}, &Member::fitness), member);
   }
 
   RandomKey key_;
+  std::size_t parent_rank_ = 0;        ///< Of the child that is being tried.
   std::pmr::deque<Network> networks_;  ///< The store would round a vector up much further.
   std::vector<Member> members_;        ///< Worst first, and then oldest first.
 };
 
-class Evolve : public Policy {
- public:
-  Evolve(const Options& options, std::shared_ptr<Store> store, const Seat& seat)
-      : options_(options), store_(std::move(store)) {
-    lanes_.reserve(seat.keys.size());
-    for (const RandomKey key : seat.keys) {
-      lanes_.push_back({.population = Population(options.population, key, store_.get())});
-      if (!seat.memory.empty()) {
-        lanes_.back().population.load(seat.memory, options.yardstick);
-      }
-    }
-  }
+// Muster 0.1 knew neither, so its saved policies name neither.
+constexpr std::string_view kWithoutBiases = ", without biases";
+constexpr std::string_view kWithoutParents = ", whose children replace their parents";
 
-  void act(const Percepts& percepts, Replies& replies) override {
-    drivers_.resize(percepts.size());
-    for (std::size_t row = 0; row < percepts.size(); ++row) {
-      Lane& lane = lanes_[percepts.lanes[row]];
-      lane.fitness += percepts.rewards[row];
-      if (percepts.tick >= lane.end) {
-        start_try(lane, percepts.tick);
-      }
-      drivers_[row] = &lane.driver;
-    }
-    run(drivers_, percepts.observations.items, {options_.sensor_scale(), 2 * options_.speed},
-        replies.actions);
-  }
+std::string fingerprint(const Settings& settings) {
+  const Population::Options options(settings);
+  return fmt::format("{} sigmoid networks of 8-10-2{}{}", options.size,
+                     options.biases ? "" : kWithoutBiases,
+                     options.keep_parent ? "" : kWithoutParents);
+}
 
-  std::string save(std::size_t lane) const override {
-    return lanes_[lane].population.save(options_.yardstick);
-  }
-
- private:
-  struct Lane {
-    std::uint32_t end = 0;  ///< The tick when the driver's try ends; 0 before the first.
-    float fitness = 0;
-    Network driver;
-    Population population;
+Value::Table variant(const SavedPolicy& saved) {
+  const auto lacks = [&](std::string_view words) {
+    return saved.fingerprint.find(words) == std::string::npos;
   };
-
-  void start_try(Lane& lane, std::uint32_t tick) {
-    if (options_.frozen) {
-      lane.driver = lane.population.best();
-      lane.end = std::numeric_limits<std::uint32_t>::max();
-      return;
-    }
-    if (lane.end > 0) {
-      lane.population.select(lane.driver, lane.fitness);
-    }
-    lane.population.breed(options_, tick, lane.driver);
-    lane.end = (tick / options_.period + 1) * options_.period;
-    lane.fitness = 0;
-  }
-
-  Options options_;
-  std::shared_ptr<Store> store_;
-  std::vector<Lane> lanes_;
-  std::vector<const Network*> drivers_;
-};
+  return {{"rover.evolve.biases", lacks(kWithoutBiases)},
+          {"rover.evolve.keep_parent", lacks(kWithoutParents)}};
+}
 
 }  // namespace
 
 PolicySpec evolve_policy() {
-  return {
-      .domain = "rover",
-      .name = "evolve",
-      .help = "The paper's learner: each rover evolves a population of small neural networks",
-      .keys = {{.name = "rover.evolve.population",
-                .kind = Kind::kInteger,
-                .preset = 10,
-                .help = "Networks that each rover keeps",
-                .low = 1,
-                .high = 1000,
-                .shared = true},
-               {.name = "rover.evolve.epsilon",
-                .preset = 0.1,
-                .help = "Chance that a random network is mutated and not the best",
-                .low = 0,
-                .high = 1,
-                .shared = true},
-               {.name = "rover.evolve.mutation",
-                .preset = 0.3,
-                .help = "Scale of the Cauchy noise that is added to each weight",
-                .low = 0,
-                .high = 1000,
-                .shared = true}},
-      .build = [](const Settings& settings) -> PolicyFactory {
-        const bool large = settings.count("agents") >= kLargeTeam;
-        return [options = Options(settings), store = large ? std::make_shared<Store>() : nullptr](
-                   const Seat& seat) { return std::make_unique<Evolve>(options, store, seat); };
-      },
-      .fingerprint =
-          [](const Settings& settings) {
-            return std::to_string(Options(settings).population) + " sigmoid networks of 8-10-2";
-          },
-      .mind_bytes =
-          [](const Settings& settings) {
+  return {.domain = "rover",
+          .name = "evolve",
+          .help = "The paper's learner: each rover evolves a population of small neural networks",
+          .keys = {{.name = "rover.evolve.population",
+                    .kind = Kind::kInteger,
+                    .preset = 10,
+                    .help = "Networks that each rover keeps",
+                    .low = 1,
+                    .high = 1000,
+                    .shared = true},
+                   {.name = "rover.evolve.epsilon",
+                    .preset = 0.1,
+                    .help = "Chance that a random network is mutated and not the best",
+                    .low = 0,
+                    .high = 1,
+                    .shared = true,
+                    .needs = needs_learning},
+                   {.name = "rover.evolve.mutation",
+                    .preset = 0.3,
+                    .help = "Scale of the Cauchy noise that is added to each weight",
+                    .low = 0,
+                    .high = 1000,
+                    .shared = true,
+                    .needs = needs_learning},
+                   {.name = "rover.evolve.keep_parent",
+                    .kind = Kind::kFlag,
+                    .preset = false,
+                    .help = "Whether a parent stays in the population beside its child",
+                    .shared = true},
+                   {.name = "rover.evolve.biases",
+                    .kind = Kind::kFlag,
+                    .preset = false,
+                    .help = "Whether the networks have biases",
+                    .shared = true}},
+          .warning = warn_of_idle_radio,
+          .build = build_network_learner<Population>,
+          .fingerprint = fingerprint,
+          .variant = variant,
+          .mind_bytes = [](const Settings& settings) {
             return (settings.count("rover.evolve.population") + 4) * std::bit_ceil(sizeof(Network));
           }};
 }

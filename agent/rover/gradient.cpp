@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "agent/rover/idle_keys.h"
 #include "agent/rover/policies.h"
 #include "base/error.h"
 #include "model/bytes.h"
@@ -193,20 +194,23 @@ PolicySpec gradient_policy() {
                     .help = "Size of the first changes to a weight",
                     .low = 0,
                     .high = 1000,
-                    .shared = true},
+                    .shared = true,
+                    .needs = needs_learning},
                    {.name = "rover.gradient.exploration",
                     .preset = 3.0,
                     .help = "Largest noise on the first moves, as a multiple of rover.speed",
                     .low = 0,
                     .high = 1000,
-                    .shared = true},
+                    .shared = true,
+                    .needs = needs_learning},
                    {.name = "rover.gradient.gossip",
                     .kind = Kind::kInteger,
                     .preset = 15,
                     .help = "Steps between broadcasts of the weights; 0 for none",
                     .low = 0,
                     .high = 1'000'000'000,
-                    .shared = true}},
+                    .shared = true,
+                    .needs = needs_learning}},
           .build = build_minds<Gradient, Options>,
           .fingerprint = [](const Settings&) { return "8 linear weights shared by the quadrants"; },
           .mind_bytes = [](const Settings&) { return 512 + 64 * kSpeakersPerRound; }};

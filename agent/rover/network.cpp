@@ -123,6 +123,20 @@ void run(std::span<const Network* const> networks, std::span<const float> observ
   }
 }
 
+Network random_network(std::span<const float> uniforms) {
+  Network network;
+  std::ranges::transform(uniforms.first(kWeights), network.weights.begin(),
+                         [](float uniform) { return 2 * uniform - 1; });
+  return network;
+}
+
+void remove_biases(Network& network) {
+  std::fill_n(network.weights.begin(), kHiddenUnits, 0.0F);
+  for (std::size_t output = 0; output < kActionSize; ++output) {
+    network.weights[kHiddenWeights + output * (1 + kHiddenUnits)] = 0;
+  }
+}
+
 void mutate(const Network& parent, std::span<const float> uniforms, float scale, Network& child) {
   HWY_DYNAMIC_DISPATCH(add_cauchy)(parent, uniforms.data(), scale, child);
 }

@@ -31,6 +31,11 @@ struct Scales {
 void run(std::span<const Network* const> networks, std::span<const float> observations,
          Scales scales, std::span<float> actions);
 
+/// A network whose weights are uniform in (-1, 1), made from as many numbers in (0, 1).
+Network random_network(std::span<const float> uniforms);
+
+void remove_biases(Network& network);
+
 /// Adds Cauchy noise of the given scale to each weight, made from as many numbers in (0, 1).
 void mutate(const Network& parent, std::span<const float> uniforms, float scale, Network& child);
 

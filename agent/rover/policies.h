@@ -4,6 +4,7 @@
 
 namespace muster::rover {
 
+PolicySpec ccea_policy();
 PolicySpec evolve_policy();
 PolicySpec gradient_policy();
 PolicySpec reactive_policy();

@@ -70,9 +70,10 @@ class Sampler : public Space {
   Verdict judge(RandomKey key, std::uint32_t variant) {
     field_.index_rovers();
     radio_.tune(*this, key, 0);
-    const double global = judge_.global();
-    judge_.reward(radio_, key, variant, rewards_);
-    return {global, rewards_[0]};
+    judge_.forget_steps();
+    judge_.add_step(radio_);
+    judge_.reward(key, variant, rewards_);
+    return {judge_.global(), rewards_[0]};
   }
 
   const Scenario& scenario_;

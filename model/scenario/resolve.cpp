@@ -101,7 +101,12 @@ void suggest_saved_variant(const PolicySpec& policy, Settings& settings) {
   const SavedPolicy saved =
       blaming(settings, "load", [&] { return decode_saved_policy(settings.file("load")); });
   if (saved.domain == policy.domain && saved.policy == policy.name) {
-    suggest_all(settings, policy.variant(saved));
+    for (const auto& [key, value] : policy.variant(saved)) {
+      if (!settings.given(key)) {
+        settings.erase(key);  // What a migration has suggested yields to the file.
+        settings.suggest(key, value);
+      }
+    }
   }
 }
 

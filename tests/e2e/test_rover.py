@@ -7,6 +7,7 @@ SHORT = ("trials=3", "rover.steps=60", "agents=4")
     "words",
     [
         ("policy=evolve", "rover.noise=0.1", "radio.model=radius", "radio.range=4"),
+        ("policy=ccea", "rover.ccea.population=2", "rover.episodic=true", "rover.scoring=best"),
         ("policy=gradient", "radio.loss=0.2", "faults=[{kill='rover_1', at=20, back=31}]"),
         ("policy=assign", "rover.fallback=evolve", "faults=[{kill='coordinator', at=5, back=40}]"),
     ],
@@ -17,7 +18,7 @@ def test_processes_give_the_digest_of_one_process(muster, words):
     assert muster.json("run", "rover", *SHORT, *words)["digest"] == alone["digest"]
 
 
-@pytest.mark.parametrize("policy", ["evolve", "gradient"])
+@pytest.mark.parametrize("policy", ["evolve", "ccea", "gradient"])
 def test_a_team_is_saved_and_loaded_alike_in_both_modes(muster, tmp_path, policy):
     run = ("run", "rover", *SHORT, f"policy={policy}")
     muster(*run, "--save", "many.policy")
@@ -49,6 +50,40 @@ def test_a_population_of_another_size_is_refused(muster):
     muster(*run, "--save", "team.policy")
     refusal = muster(*run, "load=team.policy", "rover.evolve.population=5", code=2).stderr
     assert "10 sigmoid networks" in refusal
+
+
+OLD_VARIANT = ("rover.evolve.keep_parent=true", "rover.evolve.biases=true")
+
+
+def test_format_1_means_the_old_variant(muster):
+    old = muster.in_process_digest("rover", *SHORT, "version=1")
+    assert old == muster.in_process_digest("rover", *SHORT, *OLD_VARIANT)
+    assert old != muster.in_process_digest("rover", *SHORT)
+
+
+@pytest.mark.parametrize("variant", [(), OLD_VARIANT[:1], OLD_VARIANT], ids=len)
+def test_a_saved_policy_carries_its_variant(muster, variant):
+    muster("run", "rover", *SHORT, *variant, "--mode", "in-process", "--save", "team.policy")
+    more = ("rover", *SHORT, "load=team.policy")
+    expected = muster.in_process_digest(*more, *variant)
+    assert muster.in_process_digest(*more) == expected
+    assert muster.in_process_digest(*more, "version=1") == expected
+    other = f"rover.evolve.keep_parent={str(not variant).lower()}"
+    assert "replace their parents" in muster("run", *more, other, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        (("rover.episodic=true", "rover.churn=0.5"), "rover.churn has no effect"),
+        (("policy=reactive", "rover.reward=G"), "rover.reward has no effect"),
+        (("rover.frozen=true", "rover.evolve.mutation=1"), "rover.evolve.mutation has no effect"),
+        (("rover.reward=P", "rover.reward_by_radio=false"), "rover.reward_by_radio has no effect"),
+        (("radio.loss=0.5", "rover.reward_by_radio=false"), "the radio has no effect on evolve"),
+    ],
+)
+def test_a_key_that_cannot_act_is_named(muster, words, warning):
+    assert warning in muster("run", "rover", *SHORT, *words, "--mode", "in-process").stderr
 
 
 def test_the_resolved_scenario_gives_the_same_digest(muster):

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <set>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -19,15 +20,89 @@ SavedPolicy learn(const Words& words) {
   return saved;
 }
 
+// The scores of `evolve` are those of prototypes that share no code with Muster.
 TEST(Evolve, DLeadsInTheEpisodicVariantByTheKnownMargin) {
   const Words episodic{"rover.episodic=true", "trials=8"};
-  EXPECT_NEAR(score_of(episodic), 0.250, 0.012);
-  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=G"}), 0.177, 0.015);
-  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=P"}), 0.164, 0.015);
-  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=random"}), 0.170, 0.015);
+  EXPECT_NEAR(score_of(episodic), 0.287, 0.012);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=G"}), 0.192, 0.015);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=P"}), 0.190, 0.015);
+  EXPECT_NEAR(score_of(episodic + Words{"rover.reward=random"}), 0.176, 0.015);
+  EXPECT_NEAR(
+      score_of(episodic + Words{"rover.evolve.keep_parent=true", "rover.evolve.biases=true"}),
+      0.250, 0.012);
 }
 
-TEST(Evolve, ScoresAsThePlainVersionDoes) { EXPECT_NEAR(score_of({"trials=16"}), 0.68, 0.03); }
+TEST(Evolve, ScoresAsThePrototypeDoes) { EXPECT_NEAR(score_of({"trials=16"}), 0.725, 0.025); }
+
+TEST(Ccea, LearnsMoreFromDThanFromG) {
+  const Words ccea{"policy=ccea",   "rover.episodic=true", "rover.ccea.population=10", "agents=15",
+                   "rover.size=40", "rover.scoring=final", "rover.steps=7500",         "trials=4"};
+  const double global = score_of(ccea + Words{"rover.reward=G"});
+  EXPECT_GT(score_of(ccea), 1.2 * global);
+  EXPECT_GT(global, score_of(ccea + Words{"rover.reward=random"}));
+}
+
+/// A rover that always senses the same, so that its move tells which network drives.
+class Tries {
+ public:
+  explicit Tries(const Words& words) : scenario_(scenario_with(words + Words{"rover.period=1"})) {
+    const std::array<RandomKey, 1> keys{7};
+    policy_ = scenario_.policy_of(0).build(scenario_.shared)({.keys = keys});
+  }
+
+  /// The next network's move forward. The last network gets `reward`.
+  float next(float reward) {
+    const std::array<std::uint32_t, 1> lanes{0};
+    Percepts percepts;
+    percepts.restart(tick_++, lanes);
+    percepts.observations.push_row(std::vector<float>(kObservationSize, 0.01F));
+    percepts.rewards = {reward};
+    Replies replies;
+    replies.reset(kActionSize);
+    policy_->act(percepts, replies);
+    return replies.actions[0];
+  }
+
+ private:
+  Scenario scenario_;
+  std::unique_ptr<Policy> policy_;
+  std::uint32_t tick_ = 0;
+};
+
+TEST(Evolve, ALuckyParentRulesOnlyIfItIsKept) {
+  const auto tries_after_luck = [](const std::string& keep) {
+    Tries tries({"rover.evolve.mutation=0", "rover.evolve.epsilon=0", keep});
+    const float lucky = tries.next(0);
+    tries.next(100);
+    int count = 0;
+    for (int more = 0; more < 20; ++more) {
+      count += tries.next(-1) == lucky ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_EQ(tries_after_luck("rover.evolve.keep_parent=true"), 20);
+  // It held its parent's place and the worst's, so it is tried once more.
+  EXPECT_EQ(tries_after_luck("rover.evolve.keep_parent=false"), 1);
+}
+
+TEST(Ccea, EachMemberPlaysOnceAGenerationAndTheWinnerSurvivesUnchanged) {
+  Tries tries({"policy=ccea", "rover.ccea.population=8", "rover.ccea.mutation_rate=1"});
+  std::set<float> first;
+  float move = 0;
+  for (int episode = 0; episode < 8; ++episode) {
+    first.insert(move = tries.next(move));
+  }
+  ASSERT_EQ(first.size(), 8);
+  std::set<float> survivors;
+  for (int episode = 0; episode < 8; ++episode) {
+    if (first.contains(move = tries.next(move))) {
+      survivors.insert(move);
+    }
+  }
+  EXPECT_EQ(survivors.size(), 4);
+  EXPECT_TRUE(survivors.contains(*first.rbegin()));
+  EXPECT_FALSE(survivors.contains(*first.begin()));
+}
 
 TEST(Gradient, ReachesItsTargets) {
   const Words gradient{"policy=gradient", "trials=8"};
@@ -40,7 +115,7 @@ TEST(Gradient, BeatsEvolveElsewhereWithoutNewSettings) {
   for (const std::string change :
        {"agents=10", "agents=70", "rover.episodic=true", "rover.size=150"}) {
     EXPECT_GT(score_of({change, "trials=2", "policy=gradient"}),
-              1.15 * score_of({change, "trials=2"}))
+              1.1 * score_of({change, "trials=2"}))
         << change;
   }
 }
@@ -92,7 +167,9 @@ TEST(Assign, WithoutItsCoordinatorTheTeamIsReactive) {
 
 class Saving : public testing::TestWithParam<std::string> {
  protected:
-  static Words policy() { return {"policy=" + GetParam(), "rover.episodic=true"}; }
+  static Words policy() {
+    return {"policy=" + GetParam(), "rover.episodic=true", "rover.ccea.population=4"};
+  }
 
   static Words loading(const SavedPolicy& saved) {
     const std::string path = testing::TempDir() + "rover-" + std::to_string(getpid()) + ".policy";
@@ -136,7 +213,7 @@ TEST_P(Saving, AMindOfTheWrongSizeIsAnError) {
   EXPECT_THROW(learn(policy() + loading(saved)), PolicyError);
 }
 
-INSTANTIATE_TEST_SUITE_P(Learners, Saving, testing::Values("evolve", "gradient"));
+INSTANTIATE_TEST_SUITE_P(Learners, Saving, testing::Values("evolve", "ccea", "gradient"));
 
 }  // namespace
 }  // namespace muster::rover

@@ -30,40 +30,64 @@ class RandomHearing : public Hearing {
   Rows<std::uint32_t> audible_;
 };
 
-/// G by its definition.
-double global_of(const Config& config, const Team& team, const std::vector<Poi>& pois,
-                 std::size_t coupling) {
+/// What a POI is worth in one step, by its definition.
+double worth_of(const Config& config, const Team& team, const Poi& poi, std::size_t coupling) {
   const double radius = config.observation_radius;
-  double total = 0;
   std::vector<double> distances;
+  for (const Rover& rover : team) {
+    const double dx = double{poi.x} - rover.x;
+    const double dy = double{poi.y} - rover.y;
+    if (dx * dx + dy * dy <= radius * radius) {
+      distances.push_back(plain::delta(dx, dy));
+    }
+  }
+  if (distances.size() < coupling) {
+    return 0;
+  }
+  const auto end = distances.begin() + static_cast<std::ptrdiff_t>(coupling);
+  std::partial_sort(distances.begin(), end, distances.end());
+  return poi.value * static_cast<double>(coupling) / std::reduce(distances.begin(), end);
+}
+
+/// G by its definition, from the team in each step.
+double global_of(const Config& config, const std::vector<Team>& teams, const std::vector<Poi>& pois,
+                 std::size_t coupling) {
+  double total = 0;
   for (const Poi& poi : pois) {
-    distances.clear();
-    for (const Rover& rover : team) {
-      const double dx = double{poi.x} - rover.x;
-      const double dy = double{poi.y} - rover.y;
-      if (dx * dx + dy * dy <= radius * radius) {
-        distances.push_back(plain::delta(dx, dy));
-      }
+    double best = 0;
+    for (const Team& team : teams) {
+      best = std::max(best, worth_of(config, team, poi, coupling));
     }
-    if (distances.size() >= coupling) {
-      const auto end = distances.begin() + static_cast<std::ptrdiff_t>(coupling);
-      std::partial_sort(distances.begin(), end, distances.end());
-      total += poi.value * static_cast<double>(coupling) / std::reduce(distances.begin(), end);
-    }
+    total += best;
   }
   return total;
 }
 
+struct Episode {
+  std::vector<Poi> pois;
+  std::vector<Team> teams;  ///< One for each step, as are the hearings.
+  std::vector<RandomHearing> hearings;
+};
+
+/// In each step, `copies` of the rover and, if asked for, those that it hears.
+std::vector<Team> counted_by(Episode& episode, std::size_t id, std::size_t copies, bool heard) {
+  std::vector<Team> teams;
+  for (std::size_t step = 0; step < episode.teams.size(); ++step) {
+    Team& team = teams.emplace_back(copies, episode.teams[step][id]);
+    for (const std::uint32_t other : episode.hearings[step].audible()[id]) {
+      team.insert(team.end(), heard ? 1 : 0, episode.teams[step][other]);
+    }
+  }
+  return teams;
+}
+
 /// A reward by its definition.
-double reward_of(const Config& config, const Rover& self, const Team& heard,
-                 const std::vector<Poi>& pois) {
+double reward_of(const Config& config, Episode& episode, std::size_t id) {
   const auto global_with = [&](std::size_t copies) {
-    Team team = heard;
-    team.insert(team.end(), copies, self);
-    return global_of(config, team, pois, config.coupling);
+    return global_of(config, counted_by(episode, id, copies, true), episode.pois, config.coupling);
   };
   if (config.reward == Reward::kPrivate) {
-    return global_of(config, {self}, pois, 1);
+    return global_of(config, counted_by(episode, id, 1, false), episode.pois, 1);
   }
   const double global = global_with(1);
   if (config.reward == Reward::kGlobal) {
@@ -81,14 +105,17 @@ double reward_of(const Config& config, const Rover& self, const Team& heard,
   return difference;
 }
 
-std::vector<float> rewards_of(const Config& config, const State& state, Hearing& hearing) {
+std::vector<float> rewards_of(const Config& config, Episode& episode) {
   Field field(config);
-  set_state(field, state);
   Judge judge(config, field);
-  const double global = global_of(config, state.rovers, state.pois, config.coupling);
+  for (std::size_t step = 0; step < episode.teams.size(); ++step) {
+    set_state(field, {episode.teams[step], episode.pois});
+    judge.add_step(episode.hearings[step]);
+  }
+  const double global = global_of(config, episode.teams, episode.pois, config.coupling);
   EXPECT_NEAR(judge.global(), global, 1e-6 * global);
   std::vector<float> rewards;
-  judge.reward(hearing, 1, 0, rewards);
+  judge.reward(1, 0, rewards);
   rewards.resize(config.rovers);
   return rewards;
 }
@@ -99,8 +126,8 @@ std::vector<float> rewards_of(const State& state, const Words& words = {}) {
                                   "rover.pois=" + std::to_string(state.pois.size())})
           .settings);
   Random random(0, 0);
-  RandomHearing hearing(config.rovers, 1, random);
-  return rewards_of(config, state, hearing);
+  Episode episode{state.pois, {state.rovers}, {RandomHearing(config.rovers, 1, random)}};
+  return rewards_of(config, episode);
 }
 
 /// Random states, and those with many ties: all on one spot, on the wall, and on a coarse lattice.
@@ -118,19 +145,21 @@ State awkward_state(const Config& config, int shape, Random& random) {
   return state;
 }
 
-void expect_definitions(const Config& config, double hearing_chance, int shape) {
+/// The episode has a step for each chance of hearing.
+void expect_definitions(const Config& config, const std::vector<double>& chances, int shape) {
   Random random(config.rovers, purpose("rewards"), shape);
-  const State state = awkward_state(config, shape, random);
-  RandomHearing hearing(config.rovers, hearing_chance, random);
-  const std::vector<float> rewards = rewards_of(config, state, hearing);
+  Episode episode;
+  for (const double chance : chances) {
+    State state = awkward_state(config, shape, random);
+    episode.pois = state.pois;
+    episode.teams.push_back(state.rovers);
+    episode.hearings.emplace_back(config.rovers, chance, random);
+  }
+  const std::vector<float> rewards = rewards_of(config, episode);
   for (std::size_t id = 0; id < config.rovers; id += 1 + config.rovers / 8) {
-    Team heard;
-    for (const std::uint32_t other : hearing.audible()[id]) {
-      heard.push_back(state.rovers[other]);
-    }
-    const double expected = reward_of(config, state.rovers[id], heard, state.pois);
+    const double expected = reward_of(config, episode, id);
     ASSERT_NEAR(rewards[id], expected, 1e-6 + 2e-6 * expected)
-        << "rover " << id << ", shape " << shape << ", hearing " << hearing_chance;
+        << "rover " << id << ", shape " << shape << ", hearing " << testing::PrintToString(chances);
   }
 }
 
@@ -147,10 +176,13 @@ TEST(Rewards, MatchTheirDefinitions) {
       SCOPED_TRACE(reward + testing::PrintToString(words));
       const Config config(scenario_with(words + Words{"rover.reward=" + reward}).settings);
       for (int shape = 0; shape < 4; ++shape) {
-        expect_definitions(config, 1, shape);
-        expect_definitions(config, 0.2, shape);
-        expect_definitions(config, 0.9, shape);
+        expect_definitions(config, {1}, shape);
+        expect_definitions(config, {0.2}, shape);
+        expect_definitions(config, {0.9}, shape);
       }
+      expect_definitions(config, {1, 1, 1}, 0);
+      expect_definitions(config, {0.9, 0.9, 0.9}, 3);
+      expect_definitions(config, {0.2, 1, 0.2}, 0);
     }
   }
 }

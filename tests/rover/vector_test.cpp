@@ -30,6 +30,8 @@ std::vector<Words> variety() {
           {"rover.reward=P", "rover.episodic=true"},
           {"rover.reward=random", "rover.pois=5"},
           {"agents=9", "rover.reward=D++", "rover.coupling=3", "radio.loss=0.3"},
+          {"policy=ccea", "rover.ccea.population=3", "rover.period=4", "rover.episodic=true",
+           "rover.scoring=best", "rover.reward=D++", "rover.coupling=2", "radio.loss=0.3"},
           {"agents=70", "rover.observation_radius=9", "rover.start=random", "policy=gradient"},
           {"policy=assign", "agents=7", "faults=[{kill='coordinator', at=5, back=15}]"}};
 }

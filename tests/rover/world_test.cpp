@@ -128,6 +128,48 @@ TEST(RoverWorld, TheRadioLimitsRewardsAndNotSensors) {
   EXPECT_NE(after_a_step({}), selfish);
 }
 
+TEST(RoverWorld, RewardsCanBeFreedFromTheRadio) {
+  const Words words{"trials=2", "rover.steps=90", "agents=8"};
+  const Words free = words + Words{"rover.reward_by_radio=false"};
+  const std::uint64_t perfect = results_of(words)[1].digest;
+  EXPECT_NE(results_of(words + Words{"radio.model=none"})[1].digest, perfect);
+  EXPECT_EQ(results_of(free + Words{"radio.model=none"})[1].digest, perfect);
+  EXPECT_EQ(results_of(free + Words{"radio.model=radius", "radio.loss=0.5"})[1].digest, perfect);
+}
+
+/// A lone rover's reward after each of the steps.
+std::vector<float> rewards_over(int steps, const Words& words) {
+  Drive drive(Words{"agents=1", "rover.episodic=true", "rover.period=5"} + words);
+  std::vector<float> rewards;
+  for (int step = 0; step < steps; ++step) {
+    drive.step(1, {1, 1});
+    rewards.push_back(drive.percept(0).reward);
+  }
+  return rewards;
+}
+
+TEST(Scoring, AnEpisodeIsPaidAtItsEndForItsBestOrItsLastStep) {
+  const std::vector<float> steps = rewards_over(10, {});
+  const float first = *std::max_element(steps.begin(), steps.begin() + 5);
+  const float second = *std::max_element(steps.begin() + 5, steps.end());
+  ASSERT_TRUE(first > steps[4] || second > steps[9]);
+  EXPECT_THAT(rewards_over(10, {"rover.scoring=best"}),
+              testing::ElementsAre(0, 0, 0, 0, first, 0, 0, 0, 0, second));
+  EXPECT_THAT(rewards_over(10, {"rover.scoring=final"}),
+              testing::ElementsAre(0, 0, 0, 0, steps[4], 0, 0, 0, 0, steps[9]));
+}
+
+TEST(Scoring, TheCeilingIsOneStepsAndAnUnfinishedEpisodeDoesNotCount) {
+  for (const std::string scoring : {"best", "final"}) {
+    const TrialResult result =
+        results_of({"rover.scoring=" + scoring, "rover.episodic=true", "rover.size=3", "agents=2",
+                    "rover.min_value=5", "rover.steps=100", "trials=1"})[0];
+    EXPECT_THAT(result.values, testing::Pointwise(testing::DoubleNear(1e-6), {1.0, 6 * 0.4, 0.4}));
+    EXPECT_THAT(result.curve,
+                testing::AllOf(testing::SizeIs(6), testing::Each(testing::FloatNear(1, 1e-6))));
+  }
+}
+
 TEST(RoverWorld, TheScoreIsGOverTheLastFifthByItsCeiling) {
   Drive drive({"rover.steps=10"});
   std::vector<double> globals;
@@ -160,7 +202,7 @@ TEST(RoverWorld, AWorldSmallerThanTheMinimumDistanceScoresOne) {
 }
 
 TEST(RoverWorld, TheLimitsOfTheKeysGiveFiniteResults) {
-  for (const std::string policy : {"evolve", "gradient", "reactive", "assign"}) {
+  for (const std::string policy : {"evolve", "ccea", "gradient", "reactive", "assign"}) {
     for (const Words& words : std::vector<Words>{
              {"rover.size=1e5", "rover.min_distance=1e-3", "rover.speed=1e5", "rover.noise=1"},
              {"rover.size=1e-3", "rover.min_distance=1e-3", "rover.max_value=1e5"},
@@ -186,6 +228,8 @@ TEST(RoverWorld, ContradictionsAreRefusedByName) {
   for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
            {{"agents=2", "rover.coupling=3"}, "rover.coupling"},
            {{"rover.max_value=2"}, "rover.max_value"},
+           {{"rover.scoring=best"}, "rover.episodic"},
+           {{"rover.scoring=final", "rover.episodic=true", "rover.steps=9"}, "rover.period"},
            {{"rover.noise=1.5"}, "rover.noise"},
            {{"rover.size=nan"}, "rover.size"},
            {{"rover.pois=0"}, "rover.pois"},

@@ -46,22 +46,30 @@ class RoverWorld : public World {
   void step(const Moves& moves, Hearing& hearing) override {
     drive(field_.state.rovers, moves.actions, config_.speed, config_.size);
     field_.index_rovers();
-    scorecard_.add_step(judge_.global(), ceiling_);
-    judge_.reward(hearing, key_, moves.tick, rewards_);
-    if (now() % config_.period == 0 && !done()) {
+    ++now_;
+    const bool round_ends = now_ % config_.round_steps() == 0;
+    if (round_ends || config_.scoring == Scoring::kBest) {
+      judge_.add_step(hearing);
+    }
+    if (round_ends) {
+      scorecard_.add_round(judge_.global(), ceiling_);
+      judge_.reward(key_, moves.tick, rewards_);
+      judge_.forget_steps();
+    } else {
+      std::ranges::fill(rewards_, 0.0F);
+    }
+    if (now_ % config_.period == 0 && !done()) {
       start_period();
     }
   }
 
   void hash(Digest& digest) const override { digest.add_all(field_.state.rovers).add(poi_digest_); }
-  bool done() const override { return now() >= config_.steps; }
+  bool done() const override { return now_ >= config_.steps; }
   Outcome outcome() const override { return scorecard_.outcome(); }
 
  private:
-  std::uint32_t now() const { return scorecard_.steps(); }
-
   void add_noise() {
-    draw_uniforms(key_, purpose("noise"), now(), observations_.size(), uniforms_);
+    draw_uniforms(key_, purpose("noise"), now_, observations_.size(), uniforms_);
     const float noise = config_.noise;
     for (std::size_t first = 0; first < observations_.size(); first += kObservationSize) {
       // A row of known size, apart from both vectors, lets the compiler vectorize.
@@ -82,7 +90,7 @@ class RoverWorld : public World {
   }
 
   void place_rovers() {
-    Random random(key_, purpose("rovers"), now());
+    Random random(key_, purpose("rovers"), now_);
     for (Rover& rover : field_.state.rovers) {
       rover = starting_rover(config_, random);
     }
@@ -90,7 +98,7 @@ class RoverWorld : public World {
   }
 
   void replace_pois(double chance) {
-    Random random(key_, purpose("pois"), now());
+    Random random(key_, purpose("pois"), now_);
     double values = 0;
     for (Poi& poi : field_.state.pois) {
       if (random.chance(chance)) {
@@ -108,6 +116,7 @@ class RoverWorld : public World {
   Field field_;
   Judge judge_;
   Scorecard scorecard_;
+  std::uint32_t now_ = 0;
   double ceiling_ = 0;
   std::uint64_t poi_digest_ = 0;
   std::vector<float> observations_;
@@ -123,8 +132,7 @@ std::size_t audible_pairs(const Settings& settings, const Config& config) {
                      return fault.find("cut") != nullptr;
                    });
   const bool perfect = model == "all" && settings.number("radio.loss") == 0 && !cut;
-  if (perfect || model == "none" || config.reward == Reward::kPrivate ||
-      config.reward == Reward::kRandom) {
+  if (perfect || model == "none" || !config.radio_limits_rewards()) {
     return 0;
   }
   const double reach = 2 * settings.number("radio.range") / config.size;
@@ -134,8 +142,18 @@ std::size_t audible_pairs(const Settings& settings, const Config& config) {
 
 std::size_t lane_bytes(const Settings& settings, const Config& config) {
   constexpr std::size_t kCurveBytes = 16'000;
-  return kCurveBytes + 256 * config.rovers + (64 + 4 * config.coupling) * config.pois +
-         8 * audible_pairs(settings, config);
+  const std::size_t pairs = audible_pairs(settings, config);
+  const std::size_t step_bytes =
+      sizeof(BlockStep) + 32 * config.rovers + 4 * (config.coupling + 1) * config.pois + 8 * pairs;
+  const std::size_t kept_steps = config.scoring == Scoring::kBest ? config.period : 1;
+  return kCurveBytes + 256 * config.rovers + 64 * config.pois + 4 * pairs + kept_steps * step_bytes;
+}
+
+std::string setting_of(const Settings& settings, const Config& config) {
+  if (config.scoring != Scoring::kSteps) {
+    return "episodic, scoring " + settings.text("rover.scoring");
+  }
+  return config.episodic ? "episodic" : "continuing";
 }
 
 Point coordinator_position(const Settings& settings) {
@@ -158,7 +176,7 @@ Rules rules_of(const Settings& settings) {
       .max_ticks = config->steps,
       .curve_stride = curve_stride(*config),
       .lane_bytes = lane_bytes(settings, *config),
-      .setting = config->episodic ? "episodic" : "continuing",
+      .setting = setting_of(settings, *config),
       .make_world = [config](RandomKey key) { return std::make_unique<RoverWorld>(*config, key); }};
 }
 

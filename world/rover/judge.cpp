@@ -44,94 +44,125 @@ Column difference_plus(Appraisal& appraisal) {
 Judge::Judge(const Config& config, Field& field)
     : config_(config),
       field_(field),
-      metric_{config.sensor_scale(), config.observation_radius * config.observation_radius},
-      ranks_(config.pois * (config.coupling + 1)) {}
+      metric_{config.sensor_scale(), config.observation_radius * config.observation_radius} {}
 
-double Judge::global() {
-  const std::size_t coupling = config_.coupling;
-  alignas(64) std::array<Column, kMaxCoupling + 1> ranks;
-  double total = 0;
-  for (const std::span<const Spot> block : field_.poi_grid.blocks()) {
-    rank(places_of(block), block.size(), field_.rover_grid.near(block, config_.observation_radius),
-         metric_, std::span(ranks).first(coupling + 1));
-    for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      float* own = &ranks_[block[lane].id * (coupling + 1)];
-      float sum = 0;
-      for (std::size_t rank = 0; rank < coupling; ++rank) {
-        own[rank] = ranks[rank][lane];
-        sum += own[rank];
-      }
-      own[coupling] = ranks[coupling][lane];
-      total += block[lane].value / sum;
-    }
+void Judge::add_step(Hearing& hearing) {
+  if (count_ == 0) {
+    best_sums_.assign(config_.pois, kFar);
   }
-  global_ = total * static_cast<double>(coupling);
-  return global_;
+  steps_.resize(std::max(steps_.size(), ++count_));
+  Step& step = steps_[count_ - 1];
+  step.rovers = field_.state.rovers;
+  rank_rovers(step.ranks);
+  if (config_.radio_limits_rewards() && !hearing.perfect()) {
+    step.audible = hearing.audible();
+  } else {
+    step.audible.clear();
+  }
 }
 
-void Judge::reward(Hearing& hearing, RandomKey key, std::uint32_t tick,
-                   std::vector<float>& rewards) {
+void Judge::rank_rovers(std::vector<float>& ranks) {
+  const std::size_t coupling = config_.coupling;
+  ranks.resize(config_.pois * (coupling + 1));
+  alignas(64) std::array<Column, kMaxCoupling + 1> columns;
+  for (const std::span<const Spot> block : field_.poi_grid.blocks()) {
+    rank(places_of(block), block.size(), field_.rover_grid.near(block, config_.observation_radius),
+         metric_, std::span(columns).first(coupling + 1));
+    for (std::size_t lane = 0; lane < block.size(); ++lane) {
+      const std::size_t poi = block[lane].id;
+      float* own = &ranks[poi * (coupling + 1)];
+      float sum = 0;
+      for (std::size_t rank = 0; rank < coupling; ++rank) {
+        own[rank] = columns[rank][lane];
+        sum += own[rank];
+      }
+      own[coupling] = columns[coupling][lane];
+      best_sums_[poi] = std::min(best_sums_[poi], sum);
+    }
+  }
+}
+
+double Judge::global() const {
+  double total = 0;
+  for (const std::span<const Spot> block : field_.poi_grid.blocks()) {
+    for (const Spot& poi : block) {
+      total += poi.value / best_sums_[poi.id];
+    }
+  }
+  return total * static_cast<double>(config_.coupling);
+}
+
+void Judge::reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards) {
   if (config_.reward == Reward::kRandom) {
     draw_uniforms(key, purpose("rewards"), tick, config_.rovers, rewards);
     return;
   }
-  if (config_.reward == Reward::kGlobal && hearing.perfect()) {
-    rewards.assign(config_.rovers, static_cast<float>(global_));
+  const auto counts_everyone = [](const Step& step) { return step.audible.empty(); };
+  if (config_.reward == Reward::kGlobal && std::ranges::all_of(steps(), counts_everyone)) {
+    rewards.assign(config_.rovers, static_cast<float>(global()));
     return;
   }
-  const bool limited = config_.reward != Reward::kPrivate && !hearing.perfect();
-  const Rows<std::uint32_t>* audible = limited ? &hearing.audible() : nullptr;
   rewards.resize(config_.rovers);
   for (const std::span<const Spot> block : field_.rover_grid.blocks()) {
-    const Column own = reward_block(block, audible);
+    const Column own = reward_block(block);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
       rewards[block[lane].id] = own[lane];
     }
   }
 }
 
-void Judge::gather_heard(std::span<const Spot> block, const Rows<std::uint32_t>& audible) {
-  heard_.clear();
+void Judge::gather(std::span<const Spot> block, const Step& step, BlockStep& gathered) const {
+  const bool counts_everyone = config_.reward != Reward::kPrivate && step.audible.empty();
+  gathered.team_ranks = counts_everyone ? step.ranks.data() : nullptr;
+  gathered.others.clear();
   for (std::size_t lane = 0; lane < block.size(); ++lane) {
-    const std::span<const std::uint32_t> others = audible[block[lane].id];
-    heard_.resize(std::max(heard_.size(), others.size()), kNowhere);
-    for (std::size_t next = 0; next < others.size(); ++next) {
-      const Rover& other = field_.state.rovers[others[next]];
-      heard_[next].set(lane, other.x, other.y);
+    const Rover& own = step.rovers[block[lane].id];
+    gathered.places.set(lane, own.x, own.y);
+    if (step.audible.empty()) {
+      continue;
+    }
+    const std::span<const std::uint32_t> heard = step.audible[block[lane].id];
+    gathered.others.resize(std::max(gathered.others.size(), heard.size()), kNowhere);
+    for (std::size_t next = 0; next < heard.size(); ++next) {
+      gathered.others[next].set(lane, step.rovers[heard[next]].x, step.rovers[heard[next]].y);
     }
   }
 }
 
-std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block,
-                                              const Rows<std::uint32_t>* audible) {
+/// Those that a rover of the block observed, and under G those that anyone it counts observed.
+std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block) {
   const float radius = config_.observation_radius;
-  if (config_.reward != Reward::kGlobal || radius == kFar) {
+  if (radius == kFar) {
     return field_.poi_grid.near(block, radius);
   }
-  counted_.assign(block.begin(), block.end());
-  for (const Spot& rover : block) {
-    for (const std::uint32_t other : (*audible)[rover.id]) {
-      counted_.push_back({field_.state.rovers[other].x, field_.state.rovers[other].y});
+  counted_.clear();
+  for (const Step& step : steps()) {
+    const auto count = [&](std::uint32_t id) {
+      counted_.push_back({step.rovers[id].x, step.rovers[id].y});
+    };
+    if (config_.reward == Reward::kGlobal && step.audible.empty()) {
+      return field_.poi_grid.near(block, kFar);
+    }
+    for (const Spot& rover : block) {
+      count(rover.id);
+      if (config_.reward == Reward::kGlobal) {
+        std::ranges::for_each(step.audible[rover.id], count);
+      }
     }
   }
   return field_.poi_grid.near(counted_, radius);
 }
 
-Column Judge::reward_block(std::span<const Spot> block, const Rows<std::uint32_t>* audible) {
-  Appraisal appraisal{.places = places_of(block),
+Column Judge::reward_block(std::span<const Spot> block) {
+  block_steps_.resize(count_);
+  for (std::size_t step = 0; step < count_; ++step) {
+    gather(block, steps_[step], block_steps_[step]);
+  }
+  Appraisal appraisal{.steps = block_steps_,
                       .count = block.size(),
-                      .pois = pois_that_matter(block, audible),
-                      .metric = metric_};
-  if (config_.reward == Reward::kPrivate) {
-    return appraise(appraisal);
-  }
-  appraisal.coupling = config_.coupling;
-  if (audible == nullptr) {
-    appraisal.team_ranks = ranks_.data();
-  } else {
-    gather_heard(block, *audible);
-    appraisal.others = heard_;
-  }
+                      .pois = pois_that_matter(block),
+                      .metric = metric_,
+                      .coupling = config_.reward == Reward::kPrivate ? 1 : config_.coupling};
   switch (config_.reward) {
     case Reward::kDifference:
       return difference(appraisal, 1, 0);

@@ -9,30 +9,41 @@
 
 namespace muster::rover {
 
-/// Works out the team's G and each rover's reward, for one step.
+/// Works out the team's G and each rover's reward, for one step or for the steps of an episode.
+/// Each POI counts once, in the step where it is worth most. The POIs must not change in between.
 class Judge {
  public:
   /// Both must outlive it.
   Judge(const Config& config, Field& field);
 
-  /// Equation 5 for the field as it is now. Call it before `reward`.
-  double global();
+  /// Adds the field, as it is now, to the steps to be judged.
+  void add_step(Hearing& hearing);
+  /// Equation 5.
+  double global() const;
   /// Random rewards come from `key` and `tick`.
-  void reward(Hearing& hearing, RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
+  void reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
+  void forget_steps() { count_ = 0; }
 
  private:
-  // `audible` is null where the radio sets no limit.
-  std::span<const Spot> pois_that_matter(std::span<const Spot> block,
-                                         const Rows<std::uint32_t>* audible);
-  void gather_heard(std::span<const Spot> block, const Rows<std::uint32_t>& audible);
-  Column reward_block(std::span<const Spot> block, const Rows<std::uint32_t>* audible);
+  struct Step {
+    std::vector<Rover> rovers;
+    std::vector<float> ranks;     ///< By POI, its `coupling + 1` smallest distances to a rover.
+    Rows<std::uint32_t> audible;  ///< Without rows where every rover counts the whole team.
+  };
+
+  std::span<const Step> steps() const { return {steps_.data(), count_}; }
+  void rank_rovers(std::vector<float>& ranks);
+  void gather(std::span<const Spot> block, const Step& step, BlockStep& gathered) const;
+  std::span<const Spot> pois_that_matter(std::span<const Spot> block);
+  Column reward_block(std::span<const Spot> block);
 
   const Config& config_;
   Field& field_;
   Metric metric_;
-  double global_ = 0;
-  std::vector<float> ranks_;  ///< By POI, its `coupling + 1` smallest distances to a rover.
-  std::vector<Pairs> heard_;
+  std::vector<Step> steps_;  ///< The first `count_` are in use. The rest keep their memory.
+  std::size_t count_ = 0;
+  std::vector<float> best_sums_;  ///< By POI, the smallest sum of its observers' distances.
+  std::vector<BlockStep> block_steps_;
   std::vector<Spot> counted_;
 };
 

@@ -208,45 +208,54 @@ void rank_block(const Pairs& pois, std::size_t count, std::span<const Spot> rove
 }
 
 /// The distances to a POI of the nearest rovers that each lane's rover counts, apart from itself.
-/// A difference is exactly 0 once enough rivals are as near as the rover, so the search stops
-/// there: in a crowd that takes a few rivals, however many are heard.
-template <std::size_t kFixedSize>
-HWY_INLINE void find_rivals(const Appraisal& task, std::size_t lane, const Spot& poi, Floats own,
-                            Smallest<kFixedSize>& rivals) {
-  if (task.team_ranks == nullptr) {
+/// One step's difference is exactly 0 once enough rivals are as near as the rover, so the search
+/// stops there: in a crowd that takes a few rivals, however many are heard.
+template <bool kOneStep, std::size_t kFixedSize>
+HWY_INLINE void find_rivals(const Appraisal& task, const BlockStep& step, std::size_t lane,
+                            const Spot& poi, Floats own, Smallest<kFixedSize>& rivals) {
+  if (step.team_ranks == nullptr) {
     constexpr std::size_t kRivalsPerCheck = 8;
-    for (std::size_t next = 0; next < task.others.size();) {
-      const Vectors other = load(task.others[next], lane);
+    for (std::size_t next = 0; next < step.others.size();) {
+      const Vectors other = load(step.others[next], lane);
       rivals.insert(distance(other, poi, task.metric));
-      if (++next % kRivalsPerCheck == 0 && task.baseline_copies &&
+      if (++next % kRivalsPerCheck == 0 && kOneStep && task.baseline_copies &&
           AllFalse(kTag, And(other.x < all(kFar), own < rivals[rivals.size() - 1]))) {
         break;
       }
     }
     return;
   }
-  const float* team = task.team_ranks + poi.id * (rivals.size() + 1);
+  const float* team = step.team_ranks + poi.id * (rivals.size() + 1);
   for (std::size_t rank = 0; rank < rivals.size(); ++rank) {
     rivals[rank] = IfThenElse(own > all(team[rank]), all(team[rank]), all(team[rank + 1]));
   }
 }
 
-template <std::size_t kFixedSize>
+template <bool kOneStep, std::size_t kFixedSize>
+HWY_INLINE Floats appraise_poi(const Appraisal& task, std::size_t lane, const Spot& poi) {
+  // The smallest sums of the observers' distances, with the rover's copies and in the baseline.
+  Floats sum = all(kFar);
+  Floats baseline = all(kFar);
+  for (const BlockStep& step : kOneStep ? task.steps.first(1) : task.steps) {
+    const Floats own = distance(load(step.places, lane), poi, task.metric);
+    Smallest<kFixedSize> rivals(task.coupling);
+    find_rivals<kOneStep>(task, step, lane, poi, own, rivals);
+    sum = Min(sum, rivals.sum_with(own, task.copies));
+    if (task.baseline_copies) {
+      baseline = Min(baseline, rivals.sum_with(own, *task.baseline_copies));
+    }
+  }
+  const Floats value = all(poi.value * static_cast<float>(task.coupling));
+  return task.baseline_copies ? value / sum - value / baseline : value / sum;
+}
+
+template <bool kOneStep, std::size_t kFixedSize>
 Column appraise_pois(const Appraisal& task) {
   Column totals{};
   for (std::size_t lane = 0; lane < task.count; lane += Lanes(kTag)) {
-    const Vectors place = load(task.places, lane);
     Floats total = all(0);
     for (const Spot& poi : task.pois) {
-      const Floats own = distance(place, poi, task.metric);
-      Smallest<kFixedSize> rivals(task.coupling);
-      find_rivals(task, lane, poi, own, rivals);
-      const Floats value = all(poi.value * static_cast<float>(rivals.size()));
-      Floats worth = value / rivals.sum_with(own, task.copies);
-      if (task.baseline_copies) {
-        worth = worth - value / rivals.sum_with(own, *task.baseline_copies);
-      }
-      total = total + worth;
+      total = total + appraise_poi<kOneStep, kFixedSize>(task, lane, poi);
     }
     StoreU(total, kTag, &totals[lane]);
   }
@@ -254,7 +263,10 @@ Column appraise_pois(const Appraisal& task) {
 }
 
 Column appraise_block(const Appraisal& task) {
-  return task.coupling == 1 ? appraise_pois<1>(task) : appraise_pois<0>(task);
+  if (task.steps.size() == 1) {
+    return task.coupling == 1 ? appraise_pois<true, 1>(task) : appraise_pois<true, 0>(task);
+  }
+  return task.coupling == 1 ? appraise_pois<false, 1>(task) : appraise_pois<false, 0>(task);
 }
 
 }  // namespace muster::rover::HWY_NAMESPACE

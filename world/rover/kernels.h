@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "model/bulk_random.h"
 #include "world/rover/grid.h"
@@ -50,17 +51,23 @@ void sense(const Observers& observers, std::span<const Spot> sources, bool are_r
 void rank(const Pairs& pois, std::size_t count, std::span<const Spot> rovers, const Metric& metric,
           std::span<Column> ranks);
 
+/// A block of rovers in one step, with the other rovers that each of them counts.
+struct BlockStep {
+  Pairs places;
+  /// If each counts the whole team: by POI id, the team's `coupling + 1` ranks. Otherwise null.
+  const float* team_ranks = nullptr;
+  /// Otherwise the places of the rovers that each counts, filled up with infinite ones.
+  std::vector<Pairs> others;
+};
+
 /// Asks, for each rover of a block, what the POIs are worth with it and the rovers that it counts.
 struct Appraisal {
-  Pairs places;
+  /// Each POI counts once, in the step where it is worth most.
+  std::span<const BlockStep> steps;
   std::size_t count = 0;
   std::span<const Spot> pois;
   Metric metric;
   std::size_t coupling = 1;
-  /// If each counts the whole team: by POI id, the team's `coupling + 1` ranks. Otherwise null.
-  const float* team_ranks = nullptr;
-  /// Otherwise the places of the rovers that each counts, filled up with infinite ones.
-  std::span<const Pairs> others;
   /// How many times the rover itself counts.
   std::size_t copies = 1;
   /// If set, the worth with this many is subtracted, POI by POI, so that a tie gives exactly 0.

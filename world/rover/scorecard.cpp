@@ -5,30 +5,31 @@ namespace muster::rover {
 std::uint32_t curve_stride(const Config& config) {
   constexpr std::uint32_t kMostPoints = 1000;
   // A period that leaves few points, as in a world that never changes, would hide the curve.
-  const std::uint32_t unit = config.period <= config.steps / 10 ? config.period : 1;
+  const std::uint32_t unit =
+      config.period <= config.steps / 10 ? config.period : config.round_steps();
   return unit * ((config.steps - 1) / unit / kMostPoints + 1);
 }
 
 Scorecard::Scorecard(const Config& config)
-    : stride_(curve_stride(config)),
-      scored_steps_((config.steps + 4) / 5),
-      first_scored_(config.steps - scored_steps_) {}
+    : rounds_per_point_(curve_stride(config) / config.round_steps()),
+      scored_rounds_((config.steps / config.round_steps() + 4) / 5),
+      first_scored_(config.steps / config.round_steps() - scored_rounds_) {}
 
-void Scorecard::add_step(double global, double ceiling) {
+void Scorecard::add_round(double global, double ceiling) {
   const auto add_to = [&](Sums& sums) { sums = {sums.global + global, sums.ceiling + ceiling}; };
-  if (steps_ % stride_ == 0) {
+  if (rounds_ % rounds_per_point_ == 0) {
     points_.emplace_back();
   }
   add_to(points_.back());
-  if (steps_ >= first_scored_) {
+  if (rounds_ >= first_scored_) {
     add_to(scored_);
   }
   total_ += global;
-  ++steps_;
+  ++rounds_;
 }
 
 Outcome Scorecard::outcome() const {
-  Outcome outcome{.values = {scored_.score(), total_, scored_.global / scored_steps_}};
+  Outcome outcome{.values = {scored_.score(), total_, scored_.global / scored_rounds_}};
   for (const Sums& point : points_) {
     outcome.curve.push_back(static_cast<float>(point.score()));
   }
