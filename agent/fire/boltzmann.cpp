@@ -37,9 +37,10 @@ std::function<Value::Table(const Settings&)> Boltzmann::constants(std::array<dou
   };
 }
 
-Boltzmann::Boltzmann(const Settings& settings, const Physics& physics)
+Boltzmann::Boltzmann(const Settings& settings, const Physics& physics, bool draws_out_fires)
     : jumps_(physics.fatigue > 0 ? physics.city.width() + physics.city.height() : 1),
-      c2_(settings.number("fire.c2")) {
+      c2_(settings.number("fire.c2")),
+      draws_out_fires_(draws_out_fires) {
   const double c1 = settings.number("fire.c1");
   for (std::size_t intensity = 0; intensity <= physics.law.levels(); ++intensity) {
     for (int jump = 0; jump < jumps_; ++jump) {
@@ -49,7 +50,7 @@ Boltzmann::Boltzmann(const Settings& settings, const Physics& physics)
   if (std::ranges::max(exponents_) <= kLargestExponent) {
     std::ranges::transform(exponents_, std::back_inserter(weights_),
                            [&](double exponent) { return portable::exp(exponent) + c2_; });
-    weights_[0] = 0;
+    weights_[0] = draws_out_fires_ ? weights_[0] : 0;
   }
 }
 
@@ -65,7 +66,8 @@ std::size_t Boltzmann::draw_among(const std::vector<std::uint32_t>& entries, Ran
     std::ranges::for_each(entries, [&](auto at) { top = std::max(top, exponents_[at]); });
     const double floor = c2_ * portable::exp(-top);
     std::ranges::transform(entries, sums.begin(), [&](auto at) {
-      return total += at == 0 ? 0 : portable::exp(exponents_[at] - top) + floor;
+      return total +=
+             at == 0 && !draws_out_fires_ ? 0 : portable::exp(exponents_[at] - top) + floor;
     });
   }
   return std::ranges::upper_bound(sums, random.uniform() * total) - sums.begin();

@@ -17,10 +17,11 @@ class Boltzmann {
   static std::function<Value::Table(const Settings&)> constants(std::array<double, 2> plain,
                                                                 std::array<double, 2> tired);
 
-  Boltzmann(const Settings& settings, const Physics& physics);
+  /// With `draws_out_fires`, a fire that is out has the rating 0 and not the weight 0.
+  Boltzmann(const Settings& settings, const Physics& physics, bool draws_out_fires = false);
 
-  /// Draws among the burning ones of `fire(0)` to `fire(count - 1)`, which have a cell and an
-  /// intensity. Nothing if none burns.
+  /// Draws among `fire(0)` to `fire(count - 1)`, which have a cell and an
+  /// intensity. Nothing if none has any weight.
   std::optional<Cell> draw(Cell origin, std::size_t count, const auto& fire, Random& random) const {
     thread_local std::vector<std::uint32_t> entries;
     entries.resize(count);
@@ -39,6 +40,7 @@ class Boltzmann {
 
   int jumps_;  ///< How many distances the tables tell apart.
   double c2_;
+  bool draws_out_fires_;
   std::vector<double> exponents_;
   std::vector<double> weights_;  ///< Empty if they would overflow.
 };

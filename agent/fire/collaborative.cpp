@@ -9,11 +9,13 @@ namespace {
 struct Shared {
   explicit Shared(const Settings& settings)
       : physics(settings),
-        boltzmann(settings, physics),
+        draws_out_fires(settings.flag("fire.draws_out_fires")),
+        boltzmann(settings, physics, draws_out_fires),
         explore(settings.number("fire.explore")),
         quota(quota_of(settings, WorldView::kOverhead, sizeof(Report))) {}
 
   Physics physics;
+  bool draws_out_fires;
   Boltzmann boltzmann;
   double explore;
   std::size_t quota;
@@ -23,7 +25,10 @@ struct Shared {
 class Collaborative : public Mind {
  public:
   Collaborative(const Shared& shared, const Identity& who)
-      : shared_(shared), key_(who.key), view_(shared.physics, who.slot) {}
+      : shared_(shared),
+        key_(who.key),
+        scout_(shared.physics.is_scout(who.slot)),
+        view_(shared.physics, who.slot) {}
 
   void act(const Percept& percept, Reply reply) override {
     const Observation seen(percept.observation);
@@ -38,12 +43,17 @@ class Collaborative : public Mind {
 
     const City& city = shared_.physics.city;
     Random random(key_, purpose("choice"), percept.tick);
-    const std::optional<Cell> fire =
-        random.chance(shared_.explore) ? std::nullopt : draw_fire(seen.origin(), random);
+    // A scout explores and visits a fire in turn, since only there can it tell what it saw.
+    const bool explores = scout_ ? seen.post().has_value() : random.chance(shared_.explore);
+    const std::optional<Cell> fire = explores ? std::nullopt : draw_fire(seen.origin(), random);
     fought_ = fire ? std::optional(city.index(*fire)) : std::nullopt;
     fought_at_ = percept.tick;
-    aim(reply.action, seen.here(),
-        fire ? *fire : city.cell(city.streets()[random.below(city.streets().size())]));
+    if (fire) {
+      aim(reply.action, seen.here(), *fire);
+    } else if (explores || scout_ || !shared_.draws_out_fires) {
+      aim(reply.action, seen.here(),
+          city.cell(city.streets()[random.below(city.streets().size())]));
+    }
   }
 
  private:
@@ -57,6 +67,7 @@ class Collaborative : public Mind {
 
   const Shared& shared_;
   RandomKey key_;
+  bool scout_;
   WorldView view_;
   std::optional<std::uint32_t> fought_;
   std::uint32_t fought_at_ = 0;
@@ -69,6 +80,12 @@ std::vector<Key> keys() {
                   .help = "Chance that a collaborative fighter jumps to a random street",
                   .low = 0,
                   .high = 1,
+                  .shared = true});
+  keys.push_back({.name = "fire.draws_out_fires",
+                  .kind = Kind::kFlag,
+                  .preset = false,
+                  .help = "Whether known fires that are out stay in a collaborative fighter's "
+                          "draw; it then explores by fire.explore alone",
                   .shared = true});
   return keys;
 }

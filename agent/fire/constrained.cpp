@@ -71,7 +71,7 @@ class Constrained : public Mind {
         city_(shared.physics.city),
         slot_(who.slot),
         view_(shared.physics, who.slot),
-        walker_(shared.roads, shared.physics.speed, who.key),
+        walker_(shared.roads, shared.physics.speed_of(who.slot), who.key),
         inertia_(who.key) {}
 
   void act(const Percept& percept, Reply reply) override {
@@ -84,7 +84,8 @@ class Constrained : public Mind {
     const bool done = target == nullptr || target->intensity == 0;
     // The thesis has no radio delay, and with one its fighters would swap fires for ever.
     const bool firm = shared_.delayed && !done && inertia_.stands_firm(tick_);
-    const Status next = choose(seen, firm);
+    const Status next =
+        shared_.physics.is_scout(slot_) ? Status{.cell = city_.index(here_)} : choose(seen, firm);
     inertia_.note(done, next.target != own_.target);
     own_ = next;
     aim(reply.action, here_,

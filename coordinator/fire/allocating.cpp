@@ -24,13 +24,14 @@ class SharedAllocator : public AllocatingPolicy {
 
 AllocatingPolicy::AllocatingPolicy(const Settings& settings)
     : distance_matters_(settings.number("fire.travel.cost") > 0 ||
-                        settings.number("fire.travel.fatigue") > 0) {}
+                        settings.number("fire.travel.fatigue") > 0),
+      scouts_(settings.count("fire.scouts")) {}
 
 void AllocatingPolicy::act(const Percepts& percepts, Replies& replies) {
   const std::size_t width = replies.actions.size() / percepts.size();
   for (std::size_t row = 0; row < percepts.size(); ++row) {
     const State state(percepts.observations[row]);
-    situation_.read(state);
+    situation_.read(state, scouts_);
     give_orders(state, allocate(percepts.lanes[row], situation_),
                 std::span(replies.actions).subspan(row * width, width));
   }
@@ -46,12 +47,15 @@ void AllocatingPolicy::give_orders(const State& state, const Allocation& allocat
   for (std::size_t move = moves_.size(); move-- > 0;) {
     next_move_[moves_[move].source] = move;
   }
-  for (std::size_t slot = 0; slot < state.fighters(); ++slot) {
-    const std::size_t post = situation_.post_of_slot[slot];
+  for (std::size_t slot = scouts_; slot < state.fighters(); ++slot) {
+    const std::size_t post = situation_.post_of_fighter[slot - scouts_];
     std::size_t target = post;
     if (std::size_t& move = next_move_[post]; move < moves_.size() && moves_[move].source == post) {
       target = moves_[move].sink;
-      move += --moves_[move].amount == 0 ? 1 : 0;
+      --moves_[move].amount;
+      if (moves_[move].amount == 0) {
+        ++move;
+      }
     }
     order(orders, state, slot, situation_.posts[target].cell);
   }

@@ -21,6 +21,7 @@ class AllocatingPolicy : public Policy {
   void give_orders(const State& state, const Allocation& allocation, std::span<float> orders);
 
   bool distance_matters_;
+  std::size_t scouts_;  ///< They wait, since the coordinator sees everything.
   Situation situation_;
   Reassignment reassignment_;
   std::vector<Shipment> moves_;

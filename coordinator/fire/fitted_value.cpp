@@ -4,6 +4,7 @@
 
 #include "coordinator/fire/allocating.h"
 #include "coordinator/fire/value_fit.h"
+#include "model/fire/spread.h"
 
 namespace muster::fire {
 
@@ -16,6 +17,7 @@ PolicySpec fitted_value_policy() {
       "fitted-value", "The coordinator looks one step ahead on values fitted to exact solutions");
   spec.check = [check_setting = spec.check](const Settings& settings) {
     check_setting(settings);
+    require_fixed_fires(settings, "fitted-value");
     for (const char* key : {"fire.travel.cost", "fire.travel.fatigue"}) {
       if (settings.number(key) > 0) {
         settings.reject(key, "fitted-value is trained on free travel; use approx or optimal");

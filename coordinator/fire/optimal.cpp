@@ -10,6 +10,7 @@
 #include "coordinator/fire/allocating.h"
 #include "coordinator/fire/exact/solution.h"
 #include "model/fire/layout.h"
+#include "model/fire/spread.h"
 #include "model/scenario/saved_policy.h"
 
 namespace muster::fire {
@@ -147,6 +148,7 @@ PolicySpec optimal_policy() {
       teleporting_spec(kName, "The coordinator follows the exact solution of the MDP");
   spec.check = [check_setting = spec.check](const Settings& settings) {
     check_setting(settings);
+    require_fixed_fires(settings, kName);
     if (settings.number("fire.travel.fatigue") > 0) {
       settings.reject("fire.travel.fatigue",
                       "the exact solver prices travel by fire.travel.cost alone; set this to 0");

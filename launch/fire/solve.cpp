@@ -12,8 +12,10 @@
 #include "base/names.h"
 #include "coordinator/fire/approx.h"
 #include "coordinator/fire/exact/solution.h"
+#include "coordinator/fire/exact/start_value.h"
 #include "coordinator/fire/fitted_value.h"
 #include "coordinator/fire/optimal.h"
+#include "model/fire/spread.h"
 #include "results/text/progress.h"
 
 namespace muster::fire {
@@ -35,6 +37,11 @@ Situation first_situation(const Scenario& scenario) {
   scenario.rules.make_world(scenario.trial_key(0))->describe(state);
   Situation situation;
   situation.read(State(state));
+  // Under `fire.first = "fires"` the world has changed them already.
+  if (scenario.settings.has("fire.intensities")) {
+    const std::vector<double> listed = scenario.settings.numbers("fire.intensities");
+    situation.intensities.assign(listed.begin(), listed.end());
+  }
   return situation;
 }
 
@@ -52,33 +59,6 @@ auto with_progress(const std::string& label, const SolveRequest& request, const 
   Progress progress(label, 100, "parts");
   return work(SolveOptions{request.tolerance, request.threads,
                            [&](double share) { progress.update(100 * share); }});
-}
-
-/// How many states a solution's state stands for, were the fires told apart.
-double orderings(const Problem& problem, const Situation& state) {
-  double count = 1;
-  for (std::size_t fire = 1, equal = 1; fire < state.fires() && !problem.travels(); ++fire) {
-    equal = state.intensities[fire] == state.intensities[fire - 1] ? equal + 1 : 1;
-    count = count * static_cast<double>(fire + 1) / static_cast<double>(equal);
-  }
-  return count;
-}
-
-/// The mean over the intensities that trials start with when none are listed.
-double mean_over_starts(const Solution& solution, Situation start,
-                        const std::function<double(const Situation&)>& value) {
-  double total = 0;
-  double weights = 0;
-  for (std::size_t number = 0; number < solution.configurations(); ++number) {
-    const Situation state = solution.state(number);
-    if (std::ranges::min(state.intensities) > 0) {
-      const double weight = orderings(solution.problem(), state);
-      start.intensities = state.intensities;
-      total += weight * value(start);
-      weights += weight;
-    }
-  }
-  return total / weights;
 }
 
 Allocation crews_at_fires(const Situation& situation) {
@@ -137,7 +117,9 @@ class Reporter {
   }
 
   double start_value(const std::function<double(const Situation&)>& value) const {
-    return listed() ? value(start_) : mean_over_starts(solution_, start_, value);
+    return mean_over_starts(
+        solution_, start_,
+        {.listed = listed(), .fires_first = settings_.text("fire.first") == "fires"}, value);
   }
 
   void describe_places(Value& result) const {
@@ -206,7 +188,13 @@ std::vector<std::string> comparable_policies() {
 Value solve(const Scenario& scenario, const SolveRequest& request) {
   const Settings& settings = scenario.settings;
   const PolicySpec optimal = optimal_policy();
+  require_fixed_fires(settings, "solve");
   optimal.check(settings);
+  if (settings.number("fire.travel.cost") > 0 && !settings.flag("fire.travel.charged")) {
+    settings.reject("fire.travel.charged",
+                    "the values of solve include the travel cost; set this to true, which leaves "
+                    "the plan as it is");
+  }
   std::optional<Rival> rival;
   if (!request.compare.empty()) {
     rival = rivals()[match_name(request.compare, comparable_policies(), "policy to compare")];

@@ -3,16 +3,31 @@
 namespace muster::fire {
 
 CellIndex::CellIndex(std::vector<Cell> cells) : cells_(std::move(cells)) {
-  for (const Cell cell : cells_) {
-    entries_.emplace_back(rank(cell), static_cast<int>(entries_.size()));
-    corner_ = {std::max(corner_.x, cell.x), std::max(corner_.y, cell.y)};
+  for (int number = 0; number < std::ssize(cells_); ++number) {
+    band_for(cells_[number]).emplace_back(rank(cells_[number]), number);
   }
-  std::ranges::sort(entries_);
+  std::ranges::for_each(bands_, std::ranges::sort);
+}
+
+CellIndex::Band& CellIndex::band_for(Cell cell) {
+  const std::size_t number = cell.y / kBand;
+  bands_.resize(std::max(bands_.size(), number + 1));
+  return bands_[number];
+}
+
+void CellIndex::add(Cell cell) {
+  Band& band = band_for(cell);
+  band.emplace(first_from(band, rank(cell) + 1), rank(cell), static_cast<int>(cells_.size()));
+  cells_.push_back(cell);
 }
 
 int CellIndex::at(Cell cell) const {
-  const auto found = first_from(cell);
-  return found != entries_.end() && found->first == rank(cell) ? found->second : -1;
+  if (cell.y < 0 || cell.y / kBand >= std::ssize(bands_)) {
+    return -1;
+  }
+  const Band& band = bands_[cell.y / kBand];
+  const auto found = first_from(band, rank(cell));
+  return found != band.end() && found->first == rank(cell) ? found->second : -1;
 }
 
 std::vector<int> CellIndex::nearest(Cell centre, std::size_t count) const {

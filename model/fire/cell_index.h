@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -16,6 +14,9 @@ class CellIndex {
  public:
   explicit CellIndex(std::vector<Cell> cells);
 
+  /// Gives the cell the next number.
+  void add(Cell cell);
+
   /// The lowest number that the cell has, or -1.
   int at(Cell cell) const;
   /// The `count` numbers nearest by Manhattan distance, or all; ties go to the lower number.
@@ -23,32 +24,30 @@ class CellIndex {
 
   /// Visits all numbers within `reach` along both axes, and a few more above and below.
   void around(Cell centre, int reach, const auto& visit) const {
-    const int left = std::max(centre.x - reach, 0);
-    const int right = std::min(centre.x + reach, corner_.x);
-    const int bottom = std::min(centre.y + reach, corner_.y);
-    for (int top = std::max(centre.y - reach, 0) / kBand * kBand; top <= bottom; top += kBand) {
-      const std::uint32_t last = rank({right, top + kBand - 1});
-      for (auto next = first_from({left, top}); next != entries_.end() && next->first <= last;
-           ++next) {
+    const int first = rank({centre.x - reach, 0});
+    const int last = rank({centre.x + reach, kBand - 1});
+    const int end = std::min((centre.y + reach) / kBand + 1, static_cast<int>(bands_.size()));
+    for (int number = std::max(centre.y - reach, 0) / kBand; number < end; ++number) {
+      const Band& band = bands_[number];
+      for (auto next = first_from(band, first); next != band.end() && next->first <= last; ++next) {
         visit(next->second);
       }
     }
   }
 
  private:
-  using Entries = std::vector<std::pair<std::uint32_t, int>>;
+  /// Each cell's rank and number, ascending.
+  using Band = std::vector<std::pair<int, int>>;
   static constexpr int kBand = 16;
 
-  static std::uint32_t rank(Cell cell) {
-    return (cell.y / kBand) << 20 | cell.x * kBand | cell.y % kBand;
+  static int rank(Cell cell) { return cell.x * kBand + cell.y % kBand; }
+  static Band::const_iterator first_from(const Band& band, int rank) {
+    return std::ranges::lower_bound(band, rank, {}, &Band::value_type::first);
   }
-  Entries::const_iterator first_from(Cell cell) const {
-    return std::ranges::lower_bound(entries_, rank(cell), {}, &Entries::value_type::first);
-  }
+  Band& band_for(Cell cell);
 
   std::vector<Cell> cells_;
-  Entries entries_;
-  Cell corner_;  ///< The highest column and row.
+  std::vector<Band> bands_;
 };
 
 }  // namespace muster::fire

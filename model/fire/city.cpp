@@ -30,8 +30,13 @@ City City::generate(int size) {
 }
 
 City City::of(const Settings& settings) {
-  return settings.has("fire.map") ? parse(settings.file("fire.map"), settings.text("fire.map"))
-                                  : generate(static_cast<int>(settings.integer("fire.size")));
+  if (settings.has("fire.map")) {
+    return parse(settings.file("fire.map"), settings.text("fire.map"));
+  }
+  const auto size = static_cast<int>(settings.integer("fire.size"));
+  return settings.text("fire.city.style") == "irregular"
+             ? irregular(size, settings.count("fire.city.seed"))
+             : generate(size);
 }
 
 /// Flood fill. Returns how many cells it changed.
@@ -64,6 +69,15 @@ void City::find_streets() {
   repaint(best_start, Ground::kRoad, Ground::kStreet);
 }
 
+std::size_t City::cut_off_roads() const { return std::ranges::count(ground_, Ground::kRoad); }
+
+Cell City::nearest_street(double x, double y) const {
+  return cell(std::ranges::min(streets_, {}, [&](std::uint32_t street) {
+    const Cell place = cell(street);
+    return (place.x - x) * (place.x - x) + (place.y - y) * (place.y - y);
+  }));
+}
+
 bool City::is_site(Cell cell) const {
   return is_building(cell) &&
          std::ranges::any_of(kSteps, [&](Cell step) { return is_street(cell + step); });
@@ -88,27 +102,28 @@ std::optional<Cell> City::stand(Cell building) const {
   }
 }
 
-bool City::in_sight(Cell from, Cell to) const {
+int City::buildings_between(Cell from, Cell to, int most) const {
   const int columns = std::abs(to.x - from.x);
   const int rows = std::abs(to.y - from.y);
   const Cell across{to.x > from.x ? 1 : -1, 0};
   const Cell down{0, to.y > from.y ? 1 : -1};
   // Positive if the segment leaves the cell by its side, negative by its top or bottom.
   int lead = columns - rows;
-  for (Cell cell = from; cell != to;) {
+  int buildings = 0;
+  for (Cell cell = from; cell != to && buildings < most;) {
     if (lead == 0 && at(cell + across) == Ground::kBuilding &&
         at(cell + down) == Ground::kBuilding) {
-      return false;
+      ++buildings;
     }
     const bool sideways = lead >= 0;
     const bool vertical = lead <= 0;
     cell = cell + Cell{sideways ? across.x : 0, vertical ? down.y : 0};
     lead += (vertical ? 2 * columns : 0) - (sideways ? 2 * rows : 0);
     if (cell != to && at(cell) == Ground::kBuilding) {
-      return false;
+      ++buildings;
     }
   }
-  return true;
+  return std::min(buildings, most);
 }
 
 bool City::within_steps(Cell from, Cell to, int steps) const {

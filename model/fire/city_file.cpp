@@ -43,25 +43,6 @@ class Lines {
     return line;
   }
 
-  /// What follows `word` on the next line, which should look like `shape`.
-  std::string_view after(std::string_view word, std::string_view shape) {
-    const std::string_view line = next();
-    if (!same_name(line.substr(0, word.size()), word)) {
-      fail(fmt::format("expected \"{}\", as in a Moving AI map", shape));
-    }
-    return trimmed(line.substr(word.size()));
-  }
-
-  int side(std::string_view name) {
-    const std::string_view digits = after(name, fmt::format("{} N", name));
-    std::size_t cells = 0;
-    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), cells);
-    if (error != std::errc() || stop != digits.end() || cells < 1 || cells > limits::kMapSide) {
-      fail(fmt::format("the {} must be a whole number from 1 to {}", name, limits::kMapSide));
-    }
-    return static_cast<int>(cells);
-  }
-
   [[noreturn]] void fail(std::string_view reason) const {
     throw InputError(fmt::format("{}:{}: {}", source_, std::max<std::size_t>(number_, 1), reason));
   }
@@ -73,14 +54,48 @@ class Lines {
   std::size_t number_ = 0;
 };
 
+int side_of(const Lines& lines, std::string_view name, std::string_view digits) {
+  std::size_t cells = 0;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), cells);
+  if (error != std::errc() || stop != digits.end() || cells < 1 || cells > limits::kMapSide) {
+    lines.fail(fmt::format("the {} must be a whole number from 1 to {}", name, limits::kMapSide));
+  }
+  return static_cast<int>(cells);
+}
+
+struct Header {
+  int width = 0;
+  int height = 0;
+};
+
+/// Reads up to the line `map`. The lines before it may come in any order, and `type` is optional.
+Header read_header(Lines& lines) {
+  Header header;
+  while (true) {
+    const std::string_view line = lines.next();
+    const std::string_view word = line.substr(0, line.find_first_of(" \t0123456789"));
+    const std::string_view rest = trimmed(line.substr(word.size()));
+    if (header.height == 0 && same_name(word, "height")) {
+      header.height = side_of(lines, "height", rest);
+    } else if (header.width == 0 && same_name(word, "width")) {
+      header.width = side_of(lines, "width", rest);
+    } else if (header.height > 0 && header.width > 0 && same_name(line, "map")) {
+      return header;
+    } else if (!same_name(word, "type")) {
+      lines.fail(
+          R"(expected "type octile", "height N", "width N" and "map", as in a Moving AI map)");
+    }
+  }
+}
+
 bool is_road_letter(const Lines& lines, std::string_view row, std::size_t column) {
   const auto byte = static_cast<unsigned char>(row[column]);
-  if (std::string_view(".GSgs").find(row[column]) != std::string_view::npos) {
+  if (std::string_view(".GSEgse").find(row[column]) != std::string_view::npos) {
     return true;
   }
   if (std::string_view("@OTWotw").find(row[column]) == std::string_view::npos) {
     lines.fail(fmt::format(
-        "unknown character {} in column {}; roads are . G S and buildings are @ O T W",
+        "unknown character {} in column {}; roads are . G S E and buildings are @ O T W",
         std::isprint(byte) != 0 ? fmt::format("'{}'", row[column]) : fmt::format("{:#04x}", byte),
         column + 1));
   }
@@ -89,15 +104,18 @@ bool is_road_letter(const Lines& lines, std::string_view row, std::size_t column
 
 }  // namespace
 
+std::size_t City::area_of(const Settings& settings) {
+  if (!settings.has("fire.map")) {
+    return settings.count("fire.size") * settings.count("fire.size");
+  }
+  Lines lines(settings.file("fire.map"), settings.text("fire.map"));
+  const Header header = read_header(lines);
+  return static_cast<std::size_t>(header.width) * header.height;
+}
+
 City City::parse(std::string_view text, const std::string& source) {
   Lines lines(text, source);
-  lines.after("type", "type octile");
-  const int height = lines.side("height");
-  const int width = lines.side("width");
-  if (!lines.after("map", "map").empty()) {
-    lines.fail("expected \"map\" alone on its line");
-  }
-
+  const auto [width, height] = read_header(lines);
   std::vector<Ground> ground;
   for (int y = 0; y < height; ++y) {
     const std::string_view row = lines.next();

@@ -1,25 +1,49 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/limits.h"
 #include "model/fire/layout.h"
+#include "model/fire/needs.h"
 #include "model/fire/physics.h"
+#include "model/fire/scoring.h"
 
 namespace muster::fire {
 namespace {
 
 constexpr std::size_t kMostFires = 100'000;
+constexpr std::size_t kMostSteps = 1'000'000;
+constexpr std::size_t kDefaultSide = 15;
 // Least squares on the ratios of the thesis's Table 6.13 to its Table 6.11.
 constexpr double kFittedCost = 0.37;
 constexpr double kFittedFatigue = 0.05;
 
 std::vector<Key> city_keys() {
+  const Needs generated_city = [](const Settings& settings) {
+    return settings.has("fire.map") ? "a generated city, without fire.map" : "";
+  };
   return {
       {.name = "fire.size",
        .kind = Kind::kInteger,
-       .help = "Side of the generated city, which has a road on every fifth row and column",
+       .help = "Side of the generated city",
        .low = 3,
        .high = limits::kMapSide,
        .shared = true},
+      {.name = "fire.city.style",
+       .kind = Kind::kChoice,
+       .preset = "grid",
+       .help =
+           "The generated city: a road on every fifth row and column, or a street map from a seed",
+       .choices = {"grid", "irregular"},
+       .shared = true,
+       .needs = generated_city},
+      {.name = "fire.city.seed",
+       .kind = Kind::kInteger,
+       .preset = 1,
+       .help = "Which irregular city; it is the same in every trial",
+       .low = 0,
+       .shared = true,
+       .needs = both(generated_city, set_to("fire.city.style", "irregular"))},
       {.name = "fire.map",
        .kind = Kind::kFile,
        .help = "A Moving AI .map file, in place of the generated city",
@@ -49,8 +73,19 @@ std::vector<Key> layout_keys() {
       {.name = "fire.start",
        .kind = Kind::kChoice,
        .preset = "streets",
-       .help = "Whether each fighter starts on a random street or at a random fire",
-       .choices = {"streets", "fires"}},
+       .help = "Whether each fighter starts on a random street or at a random fire; by-setting is "
+               "fires in the global setting only",
+       .choices = {"streets", "fires", "by-setting"},
+       .needs =
+           [](const Settings& settings) {
+             const bool listed = settings.has("fire.fighters") || settings.has("fire.stations");
+             return listed ? "a scenario without fire.fighters and fire.stations" : "";
+           }},
+      {.name = "fire.stations",
+       .kind = Kind::kPoints,
+       .help = "Streets as [x, y] where the agents start, taken in turn; in place of fire.start",
+       .low = 0,
+       .high = limits::kMapSide - 1},
       {.name = "fire.fighters",
        .kind = Kind::kIntegers,
        .help = "How many fighters start at each fire, in place of fire.start",
@@ -72,6 +107,13 @@ std::vector<Key> rule_keys() {
        .help = "Cells that a fighter walks in one step",
        .low = 1,
        .high = 8,
+       .shared = true,
+       .needs = set_to("fire.setting", "walking")},
+      {.name = "fire.first",
+       .kind = Kind::kChoice,
+       .preset = "fighters",
+       .help = "With fires, step 0 counts its damage and changes the fires before anybody acts",
+       .choices = {"fighters", "fires"},
        .shared = true},
       {.name = "fire.travel.cost",
        .preset = 0.0,
@@ -100,29 +142,63 @@ std::vector<Key> rule_keys() {
            }},
       {.name = "fire.max_steps",
        .kind = Kind::kInteger,
-       .preset = 1000,
-       .help = "A trial that still burns after this many steps ends as unfinished",
+       .help = "A trial that still burns after this many steps ends as unfinished; by default "
+               "1,000, and more in a larger city",
        .low = 1,
-       .high = 1e6},
+       .high = kMostSteps},
       {.name = "fire.fallback",
        .kind = Kind::kText,
        .help = "The policy of a fighter who has no order from the coordinator"},
   };
 }
 
+Key distance_key(const char* name, Value preset, const char* help, const Needs& needs) {
+  return {.name = name,
+          .kind = Kind::kInteger,
+          .preset = std::move(preset),
+          .help = help,
+          .low = 0,
+          .high = limits::kMapSide,
+          .shared = true,
+          .needs = both(limited_sight, needs)};
+}
+
 std::vector<Key> vision_keys() {
-  const auto distance = [](const char* name, Value preset, const char* help) {
-    return Key{name, Kind::kInteger, std::move(preset), help, 0, limits::kMapSide, {}, true};
-  };
+  const Needs cross = set_to("fire.vision.model", "cross");
   return {
       {.name = "fire.vision.model",
        .kind = Kind::kChoice,
        .help = "A cross along the fighter's roads, or a range that grows with a fire's intensity",
        .choices = {"cross", "intensity"},
+       .shared = true,
+       .needs = limited_sight},
+      distance_key("fire.vision.unobstructed", 5, "Cross vision: cells along each road", cross),
+      distance_key("fire.vision.obstructed", 2, "Cross vision: cells to the sides of that road",
+                   cross),
+      distance_key("fire.vision.range", {}, "Intensity vision: how far off the fiercest fire shows",
+                   set_to("fire.vision.model", "intensity")),
+  };
+}
+
+std::vector<Key> scout_keys() {
+  return {
+      {.name = "fire.scouts",
+       .kind = Kind::kInteger,
+       .preset = 0,
+       .help = "How many of the first agents are scouts, who cannot fight",
+       .low = 0,
+       .high = limits::kAgents,
        .shared = true},
-      distance("fire.vision.unobstructed", 5, "Cross vision: cells along each road"),
-      distance("fire.vision.obstructed", 2, "Cross vision: cells to the sides of that road"),
-      distance("fire.vision.range", {}, "Intensity vision: how far off the fiercest fire shows"),
+      {.name = "fire.scout.speed",
+       .kind = Kind::kInteger,
+       .preset = 4,
+       .help = "Cells that a scout walks in one step",
+       .low = 1,
+       .high = 8,
+       .shared = true,
+       .needs = both(above_zero("fire.scouts"), set_to("fire.setting", "walking"))},
+      distance_key("fire.scout.vision", 8, "A scout sees every fire within this straight distance",
+                   above_zero("fire.scouts")),
   };
 }
 
@@ -155,11 +231,43 @@ void prepare_setting(Settings& settings) {
   }
 }
 
+/// A map replaces the size of the scenario that it is added to, but not one that was set with it.
+void prepare_city(Settings& settings) {
+  if (!settings.has("fire.map")) {
+    settings.suggest("fire.size", kDefaultSide);
+  } else if (settings.has("fire.size")) {
+    const auto source = [&](const char* key) {
+      const std::string& origin = settings.entry(key).origin;
+      return origin.substr(0, origin.rfind(':'));
+    };
+    if (source("fire.size") == source("fire.map") || source("fire.size") == "command line") {
+      settings.reject("fire.size", "fire.map gives the city its size; set only one of the two");
+    }
+    settings.erase("fire.size");
+  }
+}
+
+/// A step more for each further cell lets even a lone fighter search the whole city.
+void prepare_step_limit(Settings& settings) {
+  constexpr std::size_t kDefaultArea = kDefaultSide * kDefaultSide;
+  const std::size_t further_cells = std::max(City::area_of(settings), kDefaultArea) - kDefaultArea;
+  const std::size_t until = Spread(settings).ignition_until;
+  settings.suggest("fire.max_steps", std::min(1000 + further_cells + until, kMostSteps));
+  if (settings.count("fire.max_steps") < until) {
+    settings.reject(
+        "fire.max_steps",
+        fmt::format(
+            "no trial could finish, since fires keep starting up to fire.ignition.until = {}",
+            until));
+  }
+}
+
 }  // namespace
 
 std::vector<Key> domain_keys() {
   std::vector<Key> keys;
-  for (const auto& group : {city_keys(), layout_keys(), rule_keys(), vision_keys(), law_keys()}) {
+  for (const auto& group : {city_keys(), layout_keys(), rule_keys(), vision_keys(), law_keys(),
+                            spread_keys(), scout_keys(), scoring_keys()}) {
     keys.insert(keys.end(), group.begin(), group.end());
   }
   return keys;
@@ -172,10 +280,10 @@ void prepare_domain(Settings& settings) {
   prepare_setting(settings);
   settings.suggest("fire.vision.model", settings.has("fire.vision.range") ? "intensity" : "cross");
   settings.suggest("fire.vision.range", 8);
-  if (!settings.has("fire.map")) {
-    settings.suggest("fire.size", 15);
-  } else if (settings.has("fire.size")) {
-    settings.reject("fire.size", "fire.map gives the city its size; set only one of the two");
+  prepare_city(settings);
+  prepare_step_limit(settings);
+  if (settings.count("fire.scouts") >= settings.count("agents")) {
+    settings.reject("fire.scouts", "that leaves nobody to fight; scouts count among the `agents`");
   }
 }
 

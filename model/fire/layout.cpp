@@ -15,25 +15,56 @@ std::vector<int> whole_numbers(const Settings& settings, std::string_view key) {
   return {numbers.begin(), numbers.end()};
 }
 
-std::vector<Cell> listed_positions(const Settings& settings, const City& city) {
+std::vector<Cell> listed_cells(const Settings& settings, std::string_view key, const City& city) {
   std::vector<Cell> cells;
-  std::set<std::uint32_t> taken;
-  for (const Value& pair : settings.at("fire.positions").list()) {
+  for (const Value& pair : settings.at(key).list()) {
     const Cell cell{static_cast<int>(pair.list()[0].integer()),
                     static_cast<int>(pair.list()[1].integer())};
+    if (!city.contains(cell)) {
+      settings.reject(key, fmt::format("[{}, {}] is outside the city of {} x {} cells", cell.x,
+                                       cell.y, city.width(), city.height()));
+    }
+    cells.push_back(cell);
+  }
+  return cells;
+}
+
+std::vector<Cell> listed_stations(const Settings& settings, const City& city) {
+  std::vector<Cell> cells = listed_cells(settings, "fire.stations", city);
+  if (!cells.empty() && settings.has("fire.fighters")) {
+    settings.reject("fire.stations", "fire.fighters also says where fighters start; set only one");
+  }
+  for (const Cell cell : cells) {
+    if (!city.is_street(cell)) {
+      const Cell street = city.nearest_street(cell.x, cell.y);
+      settings.reject("fire.stations",
+                      fmt::format("[{}, {}] is {}; the nearest street is [{}, {}]", cell.x, cell.y,
+                                  city.is_road(cell) ? "a road that is cut off" : "a building",
+                                  street.x, street.y));
+    }
+  }
+  return cells;
+}
+
+bool starts_at_fires(const Settings& settings) {
+  const std::string& start = settings.text("fire.start");
+  return start == "by-setting" ? settings.text("fire.setting") == "global" : start == "fires";
+}
+
+std::vector<Cell> listed_positions(const Settings& settings, const City& city) {
+  std::vector<Cell> cells = listed_cells(settings, "fire.positions", city);
+  std::set<std::uint32_t> taken;
+  for (const Cell cell : cells) {
     const auto refuse = [&](const std::string& reason) {
       settings.reject("fire.positions", fmt::format("[{}, {}] {}", cell.x, cell.y, reason));
     };
-    if (!city.contains(cell)) {
-      refuse(fmt::format("is outside the city of {} x {} cells", city.width(), city.height()));
-    } else if (city.is_road(cell)) {
+    if (city.is_road(cell)) {
       refuse("is a road, and only buildings burn");
     } else if (!taken.insert(city.index(cell)).second) {
       refuse("is listed twice");
     } else if (!city.stand(cell)) {
       refuse("cannot be reached: the nearest road is cut off from the streets");
     }
-    cells.push_back(cell);
   }
   return cells;
 }
@@ -67,7 +98,10 @@ Layout::Layout(const Settings& settings, const City& city)
     : fires(settings.count("fire.count")),
       intensities(whole_numbers(settings, "fire.intensities")),
       fighters(whole_numbers(settings, "fire.fighters")),
-      start_at_fires(settings.text("fire.start") == "fires") {
+      start_at_fires(starts_at_fires(settings)) {
+  if (settings.has("fire.stations")) {
+    stations = listed_stations(settings, city);
+  }
   if (settings.has("fire.positions")) {
     positions = listed_positions(settings, city);
   } else if (fires > city.sites().size()) {

@@ -81,10 +81,12 @@ class Observation {
   std::span<const float> row_;
 };
 
-/// The whole world: [fires, fighters], then each fire, then each fighter.
+/// The whole world: [fires, fighters], then each fire, then each fighter. With `fire.fuel`, each
+/// fire's remaining fuel follows. New fires are appended, so a fire keeps its number.
 class State {
  public:
   static constexpr std::size_t kHeader = 2;
+  static constexpr int kLost = -1;  ///< The fuel of a building that has burnt down.
 
   explicit State(std::span<const float> row) : row_(row) {}
 
@@ -102,7 +104,16 @@ class State {
     return own.fire == kNoFire ? own.cell : fire(own.fire).cell;
   }
 
+  bool has_fuel() const { return row_.size() > fuel_start(); }
+  /// Needs `has_fuel`.
+  int fuel_left(std::size_t number) const { return static_cast<int>(row_[fuel_start() + number]); }
+  bool lost(std::size_t number) const { return has_fuel() && fuel_left(number) == kLost; }
+
  private:
+  std::size_t fuel_start() const {
+    return kHeader + fires() * Fire::kFloats + fighters() * Fighter::kFloats;
+  }
+
   std::span<const float> row_;
 };
 

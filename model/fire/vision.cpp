@@ -5,17 +5,26 @@
 namespace muster::fire {
 
 Vision::Vision(const Settings& settings, int top_intensity)
-    : by_intensity(settings.text("fire.vision.model") == "intensity"),
+    : model(settings.text("fire.vision.model") == "intensity" ? Model::kIntensity : Model::kCross),
       unobstructed(static_cast<int>(settings.integer("fire.vision.unobstructed"))),
       obstructed(static_cast<int>(settings.integer("fire.vision.obstructed"))),
       range(static_cast<int>(settings.integer("fire.vision.range"))),
       top_intensity(top_intensity) {}
 
-int Vision::reach() const { return by_intensity ? range : std::max(unobstructed, obstructed); }
+Vision Vision::of_scout(const Settings& settings, int top_intensity) {
+  Vision vision(settings, top_intensity);
+  vision.model = Model::kOverRoofs;
+  vision.range = static_cast<int>(settings.integer("fire.scout.vision"));
+  return vision;
+}
+
+int Vision::reach() const {
+  return model == Model::kCross ? std::max(unobstructed, obstructed) : range;
+}
 
 Outlook::Outlook(const City& city, const Vision& vision, Cell from)
     : city_(city), vision_(vision), from_(from) {
-  if (!vision.by_intensity) {
+  if (vision.model == Vision::Model::kCross) {
     across_ = arm({1, 0});
     down_ = arm({0, 1});
   }
@@ -39,12 +48,16 @@ Outlook::Box Outlook::arm(Cell along) const {
 
 bool Outlook::shows(Cell cell, int intensity) const {
   const Cell offset = cell - from_;
-  if (!vision_.by_intensity) {
+  if (vision_.model == Vision::Model::kCross) {
     return across_.holds(offset) || down_.holds(offset);
+  }
+  const int square = offset.x * offset.x + offset.y * offset.y;
+  if (vision_.model == Vision::Model::kOverRoofs) {
+    return square <= vision_.range * vision_.range;
   }
   const int top = vision_.top_intensity;
   const int range = (vision_.range * std::max(intensity, 1) + top - 1) / top;
-  if (offset.x * offset.x + offset.y * offset.y > range * range) {
+  if (square > range * range) {
     return false;
   }
   // The front of a building shows along its street, though its centre is behind the neighbours.

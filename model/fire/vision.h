@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "model/fire/city.h"
@@ -9,15 +10,19 @@ namespace muster::fire {
 /// What fighters see in the local and walking settings. Beyond this, a fighter always sees a fire
 /// that it could fight from where it stands.
 struct Vision {
+  enum class Model : std::uint8_t { kCross, kIntensity, kOverRoofs };
+
+  /// A fighter's.
   explicit Vision(const Settings& settings, int top_intensity);
+  static Vision of_scout(const Settings& settings, int top_intensity);
 
   /// No visible cell is further than this along either axis.
   int reach() const;
 
-  bool by_intensity;
+  Model model;
   int unobstructed;
   int obstructed;
-  int range;  ///< For a fire of the top intensity.
+  int range;  ///< Under `kIntensity`, for a fire of the top intensity.
   int top_intensity;
 };
 

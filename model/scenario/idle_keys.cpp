@@ -7,13 +7,21 @@
 
 #include "base/log.h"
 #include "base/names.h"
+#include "model/scenario/scenario_file.h"
 
 namespace muster {
 namespace {
 
+/// A built-in scenario may hold keys for each of the policies that can run on it.
+bool is_built_in(const Settings::Entry& entry) {
+  return entry.folder.empty() &&
+         std::ranges::count(builtin_scenarios(), entry.origin.substr(0, entry.origin.rfind(':'))) >
+             0;
+}
+
 /// A stored scenario lists every key, so one that is given may still be at its default.
 bool changed(const Settings& settings, const Key& key) {
-  if (!settings.given(key.name)) {
+  if (!settings.given(key.name) || is_built_in(settings.entry(key.name))) {
     return false;
   }
   const Value& preset = settings.entry(key.name).suggested;

@@ -40,6 +40,27 @@ Settings load(const std::string& name) {
   return parse_scenario(read_file(name), name, std::filesystem::absolute(name).parent_path());
 }
 
+/// Adds the keys that the scenario leaves to the built-in one named by `base`.
+Settings with_base(Settings settings) {
+  if (!settings.has("base")) {
+    return settings;
+  }
+  const std::vector<std::string> builtins = builtin_scenarios();
+  const std::string name = settings.at("base").is<std::string>() ? settings.text("base") : "";
+  if (std::ranges::none_of(builtins,
+                           [&](const auto& builtin) { return same_name(name, builtin); })) {
+    settings.reject("base", "must name a built-in scenario" + did_you_mean(name, builtins));
+  }
+  settings.erase("base");
+  const Settings base = load(name);
+  for (const auto& [key, entry] : base.entries()) {
+    if (!settings.has(key)) {
+      settings.set(key, entry);
+    }
+  }
+  return settings;
+}
+
 /// The part of `value` at a path such as `0.back`.
 Value& part_of(Value& value, std::string_view path, const std::string& key) {
   if (path.empty()) {
@@ -82,7 +103,7 @@ Settings parse_scenario(std::string_view toml, const std::string& source,
                                             .origin = fmt::format("{}:{}", source, entry.line),
                                             .folder = folder});
   }
-  return settings;
+  return with_base(std::move(settings));
 }
 
 void override_key(Settings& settings, const std::string& key, const Value& value) {

@@ -12,7 +12,7 @@ std::size_t Situation::fighters() const {
   return total;
 }
 
-void Situation::read(const State& state) {
+void Situation::read(const State& state, std::size_t scouts) {
   intensities.clear();
   posts.clear();
   for (std::size_t number = 0; number < state.fires(); ++number) {
@@ -20,9 +20,9 @@ void Situation::read(const State& state) {
     intensities.push_back(static_cast<std::uint8_t>(fire.intensity));
     posts.push_back({fire.cell});
   }
-  post_of_slot.clear();
+  post_of_fighter.clear();
   std::map<std::pair<int, int>, std::uint32_t> street_posts;
-  for (std::size_t slot = 0; slot < state.fighters(); ++slot) {
+  for (std::size_t slot = scouts; slot < state.fighters(); ++slot) {
     const Fighter fighter = state.fighter(slot);
     const std::uint32_t post =
         fighter.fire != kNoFire
@@ -33,7 +33,7 @@ void Situation::read(const State& state) {
       posts.push_back({fighter.cell});
     }
     ++posts[post].fighters;
-    post_of_slot.push_back(post);
+    post_of_fighter.push_back(post);
   }
 }
 

@@ -22,12 +22,12 @@ struct Situation {
   std::vector<std::uint8_t> intensities;
   /// One for each fire, in order, and then one for each cell with fighters who are at none.
   std::vector<Post> posts;
-  std::vector<std::uint32_t> post_of_slot;  ///< Only if it was read from a state.
+  std::vector<std::uint32_t> post_of_fighter;  ///< Only if it was read from a state.
 
   std::size_t fires() const { return intensities.size(); }
   std::size_t fighters() const;
-  /// Takes the state's place, and keeps the memory.
-  void read(const State& state);
+  /// Replaces the content and keeps the memory. The first `scouts` slots are left out.
+  void read(const State& state, std::size_t scouts = 0);
 };
 
 /// Places the whole team while anything burns. Threads call it at once.

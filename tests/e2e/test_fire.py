@@ -49,3 +49,37 @@ def test_the_resolved_scenario_runs_to_the_same_digest(muster, words):
 def test_an_outage_is_the_same_with_processes(muster, fallback):
     words = ["run", "fire-outage", f"fire.fallback={fallback}"]
     assert muster.json(*words, "trials=4")["digest"] == muster.json(*words, *QUICK)["digest"]
+
+
+def test_a_map_with_cut_off_roads_says_how_many(muster, tmp_path):
+    (tmp_path / "town.map").write_text(MAP)
+    words = ["fire", "fire.map=town.map", "fire.count=3", *QUICK]
+    for command in [["run"], ["sweep", "agents=2,3"]]:
+        errors = muster(command[0], *words, *command[1:]).stderr
+        assert errors.count("1 of its 9 road cells (11.1%)") == 1
+        assert "diagonal steps do not connect" in errors
+    (tmp_path / "town.map").write_text(MAP.replace("map\n.", "map\n@"))
+    assert "cut off" not in muster("run", *words).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "steps"),
+    [
+        ([], 1000),
+        (["fire.size=5"], 1000),
+        (["fire.size=40"], 2375),
+        (["fire.ignition.rate=1"], 1100),
+    ],
+)
+def test_the_step_limit_grows_with_the_city(muster, words, steps):
+    assert f"max_steps = {steps}\n" in muster("show", "fire", *words).stdout
+
+
+@pytest.mark.parametrize("policy", ["approx", "collaborative", "constrained"])
+def test_spread_later_fires_and_scouts_are_the_same_with_processes(muster, policy):
+    words = ["run", "fire-blaze", f"policy={policy}", "agents=8", "fire.size=20", "fire.scouts=2"]
+    words += ["fire.city.style=irregular", "fire.ignition.rate=0.2", "fire.ignition.until=20"]
+    result = muster.json(*words, "trials=4", "--out", "out", "--record", 1)
+    assert result["digest"] == muster.json(*words, *QUICK)["digest"]
+    assert result["columns"]["ignited"]["mean"] > 8
+    assert "Verified 1 of 1" in muster("replay", "out", "--verify").stdout

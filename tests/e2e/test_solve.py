@@ -39,6 +39,9 @@ def test_compare_lists_the_states_where_approx_differs(muster):
         ("fitted-value", [*SMALL, "fire.law=stubborn"]),
         ("optimal", [*TRAVEL, "fire.fighters=[5,0,0]"]),
         ("approx", [*TRAVEL, "fire.fighters=[0,1,4]"]),
+        ("optimal", ["fire-thesis", "fire.count=4", "agents=7"]),
+        ("approx", ["fire-thesis", "fire.intensities=[3,1,2,1]", "agents=7"]),
+        ("optimal", [*TRAVEL, "fire.fighters=[5,0,0]", "fire.first=fires"]),
     ],
 )
 def test_exact_values_agree_with_simulated_discounted_damage(muster, policy, scenario):
@@ -51,6 +54,11 @@ def test_exact_values_agree_with_simulated_discounted_damage(muster, policy, sce
     low, high = simulated["ci95"]
     assert high - low < 0.03 * exact
     assert simulated["mean"] == pytest.approx(exact, abs=high - low)
+
+
+@pytest.mark.parametrize("word", ["fire.fuel=9", "fire.scouts=1", "fire.travel.charged=false"])
+def test_solve_refuses_a_key_that_it_cannot_honour(muster, word):
+    assert word.split("=")[0] in muster("solve", *TRAVEL, word, code=2).stderr
 
 
 def test_optimal_solves_each_trial_when_the_places_are_random(muster):

@@ -69,12 +69,32 @@ TEST(City, StreetsAreTheLargestConnectedRoads) {
   EXPECT_EQ(city.stand({2, 2}), (Cell{3, 2}));
 }
 
+TEST(City, AnIrregularOneIsConnectedAndFollowsItsSeed) {
+  for (const int size : {3, 4, 15, 43, 44, 130}) {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+      const City city = City::irregular(size, seed);
+      ASSERT_EQ(city.cut_off_roads(), 0);
+      ASSERT_FALSE(city.streets().empty());
+    }
+  }
+  const City city = City::irregular(130, 1);
+  EXPECT_NEAR(city.streets().size(), 0.38 * 130 * 130, 0.08 * 130 * 130);
+  EXPECT_EQ(city.streets(), City::irregular(130, 1).streets());
+  EXPECT_NE(city.streets(), City::irregular(130, 2).streets());
+}
+
+TEST(City, FindsTheStreetNearestItsMiddle) {
+  EXPECT_EQ(City::generate(15).central_street(), (Cell{7, 7}));
+  EXPECT_EQ(city_of({"..@", "@@@", "@@@"}).central_street(), (Cell{1, 0}));
+}
+
 TEST(MapFile, ReadsFilesAsEditorsSaveThem) {
   const City clean = city_of({".G@T", "S.OW"});
   EXPECT_THAT(clean.streets(), testing::ElementsAre(0, 1, 4, 5));
   for (const char* text : {"\xEF\xBB\xBFtype octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.G@T\r\nS.OW",
                            "TYPE octile\n\nHeight\t2 \nwidth 4\nMAP\n.g@t \n\ns.ow\n\n",
-                           "type octile\rheight 2\rwidth 4\rmap\r.G@T\rS.OW\r"}) {
+                           "type octile\rheight 2\rwidth 4\rmap\r.G@T\rS.OW\r",
+                           "width 4\nheight 2\nmap\nEe@T\nS.OW\n"}) {
     EXPECT_EQ(City::parse(text, "a.map").streets(), clean.streets());
   }
 }
@@ -97,6 +117,12 @@ TEST(Sight, MayGrazeACornerButNotPassBetweenTwo) {
   EXPECT_FALSE(city_of({".@", "@."}).in_sight({0, 0}, {1, 1}));
   EXPECT_FALSE(city_of({".@.", "..."}).in_sight({0, 0}, {2, 1}));
   EXPECT_TRUE(city_of({"."}).in_sight({0, 0}, {0, 0}));
+}
+
+TEST(Sight, CountsTheBuildingsInTheWay) {
+  EXPECT_EQ(city_of({".@@.@."}).buildings_between({0, 0}, {5, 0}), 3);
+  EXPECT_EQ(city_of({".@@.@."}).buildings_between({1, 0}, {4, 0}), 1);
+  EXPECT_EQ(city_of({".@", "@."}).buildings_between({0, 0}, {1, 1}), 1);
 }
 
 TEST(Sight, AgreesWithGeometryAndIsSymmetric) {

@@ -3,62 +3,13 @@
 #include <set>
 
 #include "model/fire/physics.h"
-#include "tests/fire/support.h"
-#include "world/radio/radio.h"
+#include "tests/fire/trial.h"
 
 namespace muster::fire::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-/// One world, stepped by hand.
-class Trial {
- public:
-  explicit Trial(const Words& overrides, std::uint64_t number = 0)
-      : scenario(scenario_of("fire", overrides)),
-        world(scenario.rules.make_world(scenario.trial_key(number))),
-        radio_(scenario) {}
-
-  void step(const std::vector<float>& actions) {
-    world->step({tick_++, actions, std::vector<std::uint8_t>(scenario.agents)}, radio_);
-  }
-  State state() {
-    state_.clear();
-    world->describe(state_);
-    return State(state_);
-  }
-  std::vector<float> observation(std::size_t agent) const {
-    std::vector<Percepts> team(scenario.agents);
-    world->observe(team);
-    return team[agent].observations.items;
-  }
-  std::vector<std::uint32_t> heard_by(std::size_t agent) {
-    radio_.tune(*world, 0, tick_);
-    const std::span<const std::uint32_t> heard = radio_.audible()[agent];
-    return {heard.begin(), heard.end()};
-  }
-
-  Scenario scenario;
-  std::unique_ptr<World> world;
-
- private:
-  Radio radio_;
-  std::vector<float> state_;
-  std::uint32_t tick_ = 0;
-};
-
-/// Two fires that never change, and one fighter at (3, 2), beside the first.
-Words still(const Words& more) {
-  return Words{"agents=1",
-               "policy=collaborative",
-               "fire.positions=[[3,3],[13,11]]",
-               "fire.intensities=[2,3]",
-               "fire.fighters=[1,0]",
-               "fire.ceiling=[0,0,0,0]",
-               "fire.growth=[0,0,0,0]"} +
-         more;
-}
 
 TEST(World, StartsFiresOnDistinctSitesAndFightersOnStreets) {
   Trial trial({"fire.count=108"});
@@ -98,7 +49,7 @@ TEST(World, DamageAddsIntensitiesAndTravelBetweenFires) {
   const Outcome outcome = trial.world->outcome();
   EXPECT_FALSE(outcome.finished);
   EXPECT_THAT(outcome.curve, ElementsAre(5, 14));
-  EXPECT_THAT(outcome.values, ElementsAre(19, testing::DoubleEq(5 + 0.9 * 14), 9, 0));
+  EXPECT_THAT(outcome.values, ElementsAre(19, testing::DoubleEq(5 + 0.9 * 14), 9, 0, 2, 0));
 }
 
 TEST(World, ATiredFighterCountsAsAFraction) {

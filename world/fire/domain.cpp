@@ -12,17 +12,17 @@ namespace {
 
 /// Policies are not told the number of fires, so what they remember of them, and of the roads that
 /// lead there, is counted here. So is the mail when the whole team meets at the last fire.
-std::size_t lane_bytes(const Stage& stage) {
+std::size_t lane_bytes(const Config& config) {
   constexpr std::size_t kMostRemembered = 256;
   constexpr std::size_t kMostRouteBytes = std::size_t{256} << 20;
   constexpr std::size_t kLargestCrowd = 2048;
-  const std::size_t crowd = stage.physics.sees_all ? 0 : std::min(stage.fighters, kLargestCrowd);
-  const std::size_t fires = stage.layout.fires;
-  const std::size_t per_fighter = stage.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
-                                                         : std::min(fires, kMostRemembered) * 128;
-  const std::size_t routes = std::min(fires * stage.physics.city.area() * 2, kMostRouteBytes);
-  return 1024 + (stage.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
-         stage.fighters * (64 + per_fighter);
+  const std::size_t crowd = config.physics.sees_all ? 0 : std::min(config.fighters, kLargestCrowd);
+  const std::size_t fires = most_fires(config.physics, config.layout.fires);
+  const std::size_t per_fighter = config.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
+                                                          : std::min(fires, kMostRemembered) * 128;
+  const std::size_t routes = std::min(fires * config.physics.city.area() * 2, kMostRouteBytes);
+  return 1024 + (config.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
+         config.fighters * (64 + per_fighter);
 }
 
 const char* travel_model(const Physics& physics) {
@@ -54,41 +54,62 @@ Point coordinator_position(const Settings& settings) {
     }
     return place;
   }
-  const Cell cell = city.cell(std::ranges::min(city.streets(), {}, [&](std::uint32_t index) {
-    const Cell offset = city.cell(index) - Cell{city.width() / 2, city.height() / 2};
-    return offset.x * offset.x + offset.y * offset.y;
-  }));
+  const Cell cell = city.central_street();
   return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
 }
 
+std::vector<std::string> map_warnings(const Settings& settings, const City& city) {
+  const std::size_t cut_off = city.cut_off_roads();
+  if (cut_off == 0) {
+    return {};
+  }
+  const std::size_t roads = cut_off + city.streets().size();
+  return {
+      fmt::format("{}: {} of its {} road cells ({:.3g}%) are cut off from the largest connected "
+                  "part, and go unused; diagonal steps do not connect",
+                  settings.text("fire.map"), cut_off, roads,
+                  100.0 * static_cast<double>(cut_off) / static_cast<double>(roads))};
+}
+
+std::vector<std::string> more_columns(const Scoring& scoring) {
+  if (scoring.damage_discount < 1) {
+    return {"undiscounted_damage"};
+  }
+  return {};
+}
+
 Rules build_rules(const Settings& settings) {
-  const auto stage = std::make_shared<const Stage>(settings);
-  return {.action_size = kActionSize,
-          .max_ticks = stage->max_steps,
-          .lane_bytes = lane_bytes(*stage),
-          .setting = settings.text("fire.setting"),
-          .make_world = [stage](RandomKey key) { return std::make_unique<FireWorld>(*stage, key); },
-          .conditions = {{"travel", travel_model(stage->physics)}},
-          .has_obstacles = true};
+  const auto config = std::make_shared<const Config>(settings);
+  return {
+      .action_size = kActionSize,
+      .max_ticks = config->max_steps,
+      .lane_bytes = lane_bytes(*config),
+      .setting = settings.text("fire.setting"),
+      .make_world = [config](RandomKey key) { return std::make_unique<FireWorld>(*config, key); },
+      .conditions = {{"travel", travel_model(config->physics)}},
+      .more_columns = more_columns(config->scoring),
+      .has_obstacles = true,
+      .warnings = map_warnings(settings, config->physics.city)};
 }
 
 }  // namespace
 
 DomainSpec fire_domain() {
-  return {.name = "fire",
-          .help = "Fighters put out fires in a city before they do too much damage",
-          .agent_noun = "fighter",
-          .default_policy = "approx",
-          .default_agents = 15,
-          .keys = domain_keys(),
-          .columns = {"damage", "discounted_damage", "travel_cost", "walking_share"},
-          .higher_is_better = false,
-          .curve_label = "damage per step",
-          .prepare = prepare_domain,
-          .build = build_rules,
-          .spaces = spaces,
-          .coordinator_position = coordinator_position,
-          .small_scenario = {"agents=4", "fire.count=3"}};
+  return {
+      .name = "fire",
+      .help = "Fighters put out fires in a city before they do too much damage",
+      .agent_noun = "fighter",
+      .default_policy = "approx",
+      .default_agents = 15,
+      .keys = domain_keys(),
+      .columns = {"damage", "discounted_damage", "travel_cost", "walking_share", "ignited", "lost"},
+      .higher_is_better = false,
+      .curve_label = "damage per step",
+      .prepare = prepare_domain,
+      .build = build_rules,
+      .spaces = spaces,
+      .coordinator_position = coordinator_position,
+      .small_scenario = {"agents=4", "fire.count=3"}};
 }
 
 RadioSpec same_fire_radio() {

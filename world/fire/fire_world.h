@@ -3,27 +3,27 @@
 #include <vector>
 
 #include "model/domain.h"
-#include "model/fire/cell_index.h"
-#include "model/fire/layout.h"
-#include "model/fire/physics.h"
-#include "model/fire/views.h"
+#include "world/fire/fires.h"
+#include "world/fire/score.h"
 
 namespace muster::fire {
 
 /// What all the trials of a scenario share.
-struct Stage {
-  explicit Stage(const Settings& settings);
+struct Config {
+  explicit Config(const Settings& settings);
 
   Physics physics;
   Layout layout;
-  std::size_t fighters;
+  Scoring scoring;
+  std::size_t fighters;  ///< Scouts included.
   std::size_t max_steps;
+  bool fires_first;  ///< Whether the fires take a step before anybody sees or acts.
 };
 
-/// One trial. The stage must outlive it.
+/// One trial. The config must outlive it.
 class FireWorld : public World {
  public:
-  FireWorld(const Stage& stage, RandomKey key);
+  FireWorld(const Config& config, RandomKey key);
 
   Point position(std::size_t agent) const override;
   bool in_sight(std::size_t from, std::size_t to) const override;
@@ -38,28 +38,23 @@ class FireWorld : public World {
   Outcome outcome() const override;
 
  private:
-  void place_fighters();
-  void write_visible_fires(Cell from, std::vector<float>& row) const;
-  /// Returns the cells that the fighter teleported.
-  int carry_out(Fighter& fighter, Cell target);
-  void change_fires(std::uint32_t tick);
-  bool burning() const;
+  void place_fighters(RandomKey key);
+  /// Returns the cells that the agent teleported.
+  int carry_out(std::size_t agent, Cell target);
+  void pay_differences();
+  /// Counts the step's damage and changes the fires. Returns that damage.
+  double burn(double cells_teleported);
+  std::uint32_t steps() const { return score_.curve.size(); }
+  bool over() const;
 
-  const Stage& stage_;
+  const Config& config_;
   const Physics& physics_;
-  RandomKey key_;
-  std::vector<Fire> fires_;
-  CellIndex index_;
-  std::vector<Cell> stands_;
-  int reach_;                    ///< No fire shows from further away along either axis.
-  std::vector<double> efforts_;  ///< Each fire's crew, less their fatigue.
+  Fires fires_;
   std::vector<Fighter> fighters_;
-
-  std::vector<float> curve_;  ///< Each step's damage.
-  double damage_ = 0;
-  double discounted_damage_ = 0;
-  double discount_ = 1;
-  double travel_cost_ = 0;
+  std::vector<int> jumps_;  ///< The cells that each agent teleported in the last step.
+  std::vector<float> rewards_;
+  Score score_;
+  double unpaid_damage_ = 0;  ///< From before the first tick; it joins the first reward.
   std::uint64_t walking_steps_ = 0;
 };
 

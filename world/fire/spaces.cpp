@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/fire/physics.h"
 #include "model/fire/views.h"
 
 namespace muster::fire {
@@ -12,6 +13,14 @@ constexpr std::size_t kFirstJump = 1 + kSteps.size();
 
 std::size_t fires_in(std::size_t floats) {
   return (std::max(floats, Observation::kHeader) - Observation::kHeader) / Fire::kFloats;
+}
+
+std::size_t most_fires_in_view(const Physics& physics, std::size_t first) {
+  const std::size_t most = most_fires(physics, first);
+  const std::size_t side =
+      2 * std::max({physics.vision.reach(), physics.vision_of(0).reach(), 1}) + 1;
+  // A listed fire shows from its stand at any distance.
+  return physics.sees_all ? most : std::min(most, first + side * side);
 }
 
 /// Choice 0 waits, and each four after it go one cell further.
@@ -51,16 +60,19 @@ void mask_jumps(std::span<const float> observation, std::span<std::int8_t> mask)
 
 Spaces spaces(const Settings& settings) {
   Spaces spaces{.has_goal = true};
+  const Physics physics(settings);
   if (settings.has("fire.count")) {
-    spaces.observation_size = Observation::kHeader + Fire::kFloats * settings.count("fire.count");
+    spaces.observation_size =
+        Observation::kHeader +
+        Fire::kFloats * most_fires_in_view(physics, settings.count("fire.count"));
   }
-  if (settings.text("fire.setting") == "walking") {
+  if (physics.walks) {
     const std::size_t speed = settings.count("fire.speed");
     spaces.action_high = static_cast<float>(speed);
     spaces.choices = [speed](std::size_t) { return 1 + kSteps.size() * speed; };
     spaces.decode = stride;
   } else {
-    const City city = City::of(settings);
+    const City& city = physics.city;
     spaces.action_high = static_cast<float>(std::max(city.width(), city.height()) - 1);
     spaces.choices = [](std::size_t floats) {
       return kFirstJump + (floats == 0 ? kMostFires : fires_in(floats));
