@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <memory>
 #include <system_error>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/limits.h"
 
@@ -19,11 +21,37 @@ namespace {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-/// False, with `errno` set, if it fails.
-bool put(const std::string& path, const char* mode, std::string_view content) {
-  const File file(std::fopen(path.c_str(), mode), std::fclose);
-  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-         std::fflush(file.get()) == 0;
+void require_written(bool success, const std::string& path) {
+  if (!success) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+  }
+}
+
+/// Errors name `target`.
+File put(const std::string& path, const char* mode, std::string_view content,
+         const std::string& target) {
+  File file(std::fopen(path.c_str(), mode), std::fclose);
+  require_written(
+      file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+          std::fflush(file.get()) == 0,
+      target);
+  return file;
+}
+
+/// Writes the content beside `path`, and has `publish` move it.
+template <class Publish>
+void write_through_draft(const std::string& path, std::string_view content,
+                         const Publish& publish) {
+  const std::string draft = fmt::format("{}.{}.part", path, getpid());
+  try {
+    File file = put(draft, "wbe", content, path);
+    sync_to_disk(fileno(file.get()), path);
+    require_written(std::fclose(file.release()) == 0, path);
+    publish(draft);
+  } catch (const std::system_error&) {
+    std::remove(draft.c_str());
+    throw;
+  }
 }
 
 }  // namespace
@@ -75,18 +103,34 @@ void prepare_to_save(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
-  const std::string draft = fmt::format("{}.{}.part", path, getpid());
-  if (!put(draft, "wbe", content) || std::rename(draft.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
-    std::remove(draft.c_str());
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path);
-  }
+  write_through_draft(path, content, [&](const std::string& draft) {
+    require_written(std::rename(draft.c_str(), path.c_str()) == 0, path);
+  });
+}
+
+void write_new_file(const std::string& path, std::string_view content) {
+  write_through_draft(path, content, [&](const std::string& draft) {
+    // An empty file claims the name, since not every file system can rename without replacing.
+    const Descriptor claim(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (claim.get() < 0 && errno == EEXIST) {
+      throw std::runtime_error(fmt::format(
+          "{} has appeared meanwhile, and is never overwritten; what was meant for it is in {}",
+          path, draft));
+    }
+    require_written(claim.get() >= 0 && std::rename(draft.c_str(), path.c_str()) == 0, path);
+  });
+}
+
+void sync_to_disk(int descriptor, const std::string& path) {
+  // EINVAL is the answer of a file system that has nothing to wait for.
+  require_written(fsync(descriptor) == 0 || errno == EINVAL, path);
+  // Closing any copy of a descriptor reports what closing the last one would.
+  require_written(close(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)) == 0, path);
 }
 
 void write_in_place(const std::string& path, std::string_view content, Writing how) {
-  if (!put(path, how == Writing::kAtEnd ? "abe" : "wbe", content)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-  }
+  File file = put(path, how == Writing::kAtEnd ? "abe" : "wbe", content, path);
+  require_written(std::fclose(file.release()) == 0, path);
 }
 
 }  // namespace muster

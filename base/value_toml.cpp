@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/value.h"
 
 namespace muster {
@@ -98,6 +99,10 @@ std::vector<TomlEntry> parse_toml(std::string_view document, const std::string& 
 }
 
 Value parse_word(std::string_view word) {
+  // Python and R spell flags with capitals.
+  if (same_name(word, "true") || same_name(word, "false")) {
+    return same_name(word, "true");
+  }
   try {
     const toml::table table = toml::parse(fmt::format("word = {}", word));
     return table.size() == 1 ? convert(table.at("word")) : std::string(word);

@@ -10,7 +10,9 @@
 #include "base/machine.h"
 #include "base/names.h"
 #include "base/stopwatch.h"
+#include "experiment/benchmark.h"
 #include "experiment/labels.h"
+#include "experiment/other_release.h"
 #include "model/scenario/idle_keys.h"
 #include "results/statistics/sweep_summary.h"
 #include "results/storage/cell_folder.h"
@@ -52,6 +54,17 @@ std::string likeliest_comparison(const std::vector<PlannedCell>& cells) {
   return choices.empty() ? "" : std::ranges::min_element(choices, {}, rank)->first;
 }
 
+/// The texts of all the tables, each name once.
+Named<std::string> joined(const std::vector<Value::Table>& tables) {
+  Value all;
+  for (const Value::Table& table : tables) {
+    for (const auto& [name, text] : table) {
+      all[name] = text;
+    }
+  }
+  return from_value<Named<std::string>>(all);
+}
+
 }  // namespace
 
 CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep sweep,
@@ -63,6 +76,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
       last_faults_(sweep_.size()) {
   std::vector<PlannedCell> cells(sweep_.size());
   std::vector<Value::Table> files(sweep_.size());
+  std::vector<Value::Table> packages(sweep_.size());
   Progress progress("check", static_cast<double>(cells.size()), "cells");
   IdleKeys idle(registry_);
   std::mutex code_mutex;
@@ -74,6 +88,7 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
       last_faults_[cell] = scenario.faults.latest_start();
       cells[cell] = plan_cell(scenario, respelled(sweep_.keys(cell), scenario.settings));
       files[cell] = file_hashes(scenario.settings);
+      packages[cell] = installed_packages(scenario.settings);
       if (cell == 0) {
         plan_ = start_plan("sweep", scenario);
       }
@@ -87,35 +102,43 @@ CheckedSweep::CheckedSweep(const Registry& registry, Workers workers, Sweep swee
   parallel_for(cells.size() - 1, workers_.threads, [&](std::size_t later) { check(later + 1); });
   idle.warn();
 
-  plan_.cells = std::move(cells);
-  plan_.axes = sweep_.axes();
-  for (const Value::Table& hashes : files) {
-    for (const auto& [name, hash] : hashes) {
-      plan_.head["files"][name] = hash;
-    }
+  for (PlannedCell& cell : cells) {
+    plan_.add(std::move(cell));
   }
+  plan_.axes = sweep_.axes();
+  plan_.benchmark = read_benchmark(sweep_.settings(0));
+  plan_.head.files = joined(files);
+  plan_.head.packages = joined(packages);
   if (!compare.empty() && plan_.axes.empty()) {
     throw InputError("--compare needs a swept key, and there is none");
   }
   plan_.compare = compare.empty() ? likeliest_comparison(plan_.cells)
                                   : plan_.axes[match_name(compare, plan_.axes, "swept key")];
+  // A benchmark's tasks are not rivals.
+  if (plan_.benchmark && compare.empty() && plan_.compare != "policy") {
+    plan_.compare.clear();
+  }
   check_column_names(plan_);
 }
 
-Value CheckedSweep::run(const std::optional<std::string>& path, bool resume,
-                        const std::string& label, const Judge& judge) const {
+void CheckedSweep::go_on_with(const std::string& folder) {
+  plan_ = plan_for_folder(registry_, workers_, folder, std::move(plan_));
+}
+
+Summary CheckedSweep::run(const std::optional<std::string>& path, bool resume,
+                          const std::string& label, const Judge& judge) const {
   std::optional<Folder> folder;
   if (path && folder.emplace(*path, plan_, sweep_.snapshot(), resume).finished()) {
     return *folder->finished();
   }
-  Ledger ledger(plan_);
+  StoredTrials stored(plan_);
   Journal& journal =
-      ledger.add(path ? open_journal(*path, plan_, 1, Journal::Access::kContinue) : Journal());
+      stored.add(path ? open_journal(*path, plan_, 1, Journal::Access::kContinue) : Journal());
   try {
     fill(journal, 1, label, path, path || judge);
-    Value summary = summarize_sweep(ledger, path, workers_.threads);
+    Summary summary = summarize_sweep(stored, path, workers_.threads);
     if (judge) {
-      judge(summary, ledger);
+      judge(summary, stored);
     }
     if (path) {
       finish_folder(*path, summary);

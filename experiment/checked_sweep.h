@@ -7,7 +7,7 @@
 #include "experiment/cells.h"
 #include "experiment/sweep.h"
 #include "results/storage/folder.h"
-#include "results/storage/ledger.h"
+#include "results/storage/stored_trials.h"
 
 namespace muster {
 
@@ -15,7 +15,7 @@ namespace muster {
 class CheckedSweep {
  public:
   /// Adds to a summary while the trials are still at hand.
-  using Judge = std::function<void(Value& summary, const Ledger&)>;
+  using Judge = std::function<void(Summary& summary, const StoredTrials&)>;
 
   /// `compare` names the axis whose values are compared in pairs; if it is empty, the likeliest is
   /// taken. Throws InputError that names the first cell that is wrong.
@@ -27,10 +27,12 @@ class CheckedSweep {
   const Sweep& sweep() const { return sweep_; }
   /// Each cell records its first `trials` trials, if there is a folder.
   void record(std::uint64_t trials) { record_ = trials; }
+  /// Call it before `--resume` or a shard uses a folder, which another release may have begun.
+  void go_on_with(const std::string& folder);
 
   /// Runs all trials that the folder lacks, and returns the summary.
-  Value run(const std::optional<std::string>& folder, bool resume, const std::string& label,
-            const Judge& judge = {}) const;
+  Summary run(const std::optional<std::string>& folder, bool resume, const std::string& label,
+              const Judge& judge = {}) const;
   /// Runs one shard into its journal. Returns how many of the trials it ran were degraded.
   std::size_t run_shard(const std::string& folder, std::size_t shard, bool resume) const;
 

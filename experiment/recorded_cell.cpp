@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "experiment/labels.h"
 #include "results/storage/cell_folder.h"
+#include "results/storage/finished.h"
 #include "results/storage/folder.h"
-#include "results/storage/reader.h"
 #include "results/text/text.h"
 
 namespace muster {
@@ -25,10 +25,10 @@ std::vector<Value::Table> swept_keys(const std::string& folder) {
     if (plan.kind == "sweep") {
       std::ranges::transform(plan.cells, std::back_inserter(keys), &PlannedCell::keys);
     }
-  } else if (fs::exists(folder + "/cells.csv")) {
-    const Value summary = read_summary(folder);
-    for (const Value& cell : member(summary, "cells").list()) {
-      keys.push_back(member(cell, "keys").table());
+  } else if (fs::exists(folder + "/summary.json") && !read_reproduction(folder)) {
+    const Summary summary = read_summary(folder);
+    if (summary.kind == "sweep") {
+      std::ranges::transform(summary.cells, std::back_inserter(keys), &CellSummary::keys);
     }
   }
   return keys;

@@ -13,8 +13,9 @@
 #include "experiment/knob.h"
 #include "model/scenario/idle_keys.h"
 #include "model/scenario/scenario_file.h"
-#include "results/storage/reader.h"
+#include "results/statistics/comparisons.h"
 #include "results/text/progress.h"
+#include "results/text/summary_text.h"
 #include "results/text/text.h"
 
 namespace muster {
@@ -22,6 +23,11 @@ namespace {
 
 /// A value for each knob.
 using Choice = std::vector<double>;
+
+struct Evaluation {
+  double mean = kUnknown;  ///< Not a number if the choice is no valid scenario.
+  std::uint64_t unfinished = 0;
+};
 
 class Tuner {
  public:
@@ -31,7 +37,12 @@ class Tuner {
         workers_(workers),
         options_(options),
         base_(written),
-        first_(registry, written) {
+        first_(registry, written),
+        head_(start_plan("tuning", first_).head) {
+    if (options.column) {
+      head_.metric = plan_run(first_).column(0, *options.column).name;
+      head_.higher_is_better = options.maximize;
+    }
     if (!base_.take("sweep").entries().empty()) {
       log("muster", "`tune` leaves out the scenario's [sweep] table");
     }
@@ -68,21 +79,17 @@ class Tuner {
     progress_.reset();
   }
 
-  Value summary() const {
-    Value summary = start_plan("tuning", first_).head;
-    summary["setting"] = first_.rules.setting;
-    summary["start"] = values_at(start_);
-    summary["tuned"] = values_at(best_);
-    summary["evaluations"] = means_.size();
-    summary["tuning"] = Value::Table{{"seed", first_.settings.at("seed")},
-                                     {"trials", first_.trials},
-                                     {"start", means_.at(start_)},
-                                     {"tuned", means_.at(best_)}};
-    const Value check = compare_on_fresh_seeds();
-    summary["fresh"] = fresh_part(check);
-    summary["degraded"] = degraded_ + count_of(check, "degraded");
-    summary["unfinished"] = member(check, "unfinished");
-    summary["seconds"] = stopwatch_.seconds();
+  TuningSummary summary() const {
+    TuningSummary summary{head_, first_.rules.setting, values_at(start_), values_at(best_)};
+    summary.evaluations = evaluations_.size();
+    summary.tuning = {.seed = first_.settings.integer("seed"),
+                      .trials = first_.trials,
+                      .start = evaluations_.at(start_).mean,
+                      .tuned = evaluations_.at(best_).mean};
+    const Totals check = compare_on_fresh_seeds(summary.fresh);
+    summary.degraded = degraded_ + check.degraded;
+    summary.unfinished = check.unfinished;
+    summary.seconds = stopwatch_.seconds();
     return summary;
   }
 
@@ -103,15 +110,23 @@ class Tuner {
     return settings;
   }
 
+  /// A trial that is cut off stops adding up, so more of those must not pass for a gain.
+  bool is_better(const Evaluation& candidate, const Evaluation& best) const {
+    return candidate.unfinished <= best.unfinished &&
+           (head_.higher_is_better ? candidate.mean > best.mean : candidate.mean < best.mean);
+  }
+
   bool improve_each_key(double share) {
     const Choice before = best_;
-    const double sign = first_.domain.higher_is_better ? 1 : -1;
     for (std::size_t knob = 0; knob < knobs_.size(); ++knob) {
-      const double to_beat = sign * mean_at(best_);
+      const Evaluation to_beat = evaluate(best_);
+      if (std::isnan(to_beat.mean)) {
+        throw InputError(fmt::format("no trial has a value of {} to improve", head_.metric));
+      }
       for (const double signed_share : {share, -share}) {
         Choice candidate = best_;
         candidate[knob] = knobs_[knob].moved(best_[knob], signed_share);
-        if (sign * mean_at(candidate) > to_beat) {
+        if (is_better(evaluate(candidate), to_beat)) {
           best_ = candidate;
           break;
         }
@@ -120,9 +135,8 @@ class Tuner {
     return best_ != before;
   }
 
-  /// Not a number if the choice is no valid scenario.
-  double mean_at(const Choice& choice) {
-    if (const auto known = means_.find(choice); known != means_.end()) {
+  Evaluation evaluate(const Choice& choice) {
+    if (const auto known = evaluations_.find(choice); known != evaluations_.end()) {
       return known->second;
     }
     std::optional<Scenario> scenario;
@@ -132,60 +146,63 @@ class Tuner {
     try {
       job.demand = assess(workers_, scenario.emplace(registry_, settings_at(choice)));
     } catch (const InputError&) {
-      return std::numeric_limits<double>::quiet_NaN();
+      return {};
     }
-    return means_[choice] = run(job);
+    const Evaluation evaluation = run(job, plan_run(*scenario).column(0, head_.metric));
+    return evaluations_[choice] = evaluation;
   }
 
-  double run(const CellJob& job) {
-    const std::string note = means_.empty() ? ""
-                                            : fmt::format("{:.5g} at {}", means_.at(best_),
-                                                          describe_keys(values_at(best_)));
+  Evaluation run(const CellJob& job, const Column& column) {
+    const std::string note = evaluations_.empty()
+                                 ? ""
+                                 : fmt::format("{:.5g} at {}", evaluations_.at(best_).mean,
+                                               describe_keys(values_at(best_)));
     TrialOrder order;
     Moments metric;
-    const auto count = [&](std::size_t /*cell*/, const TrialResult& result) {
+    std::uint64_t unfinished = 0;
+    const auto count = [&](std::size_t /*cell*/, TrialResult result) {
       degraded_ += result.degraded ? 1 : 0;
-      order.add({.trial = result.trial, .values = result.values});
+      unfinished += result.finished ? 0 : 1;
+      result.curve = {};
+      order.add(std::move(result));
       while (const std::optional<TrialResult> next = order.pop()) {
-        metric.add(next->values.front());
+        if (const std::optional<double> number = column.read(*next)) {
+          metric.add(*number);
+        }
       }
     };
     run_cells(workers_, {job},
               {.trial = count, .progress = [&](double) { progress_->update(done_, note); }});
-    return metric.mean();
+    return {metric.mean(), unfinished};
   }
 
-  Value compare_on_fresh_seeds() const {
+  Totals compare_on_fresh_seeds(FreshCheck& fresh) const {
     Settings settings = base_;
     const std::int64_t seed = first_.settings.integer("seed");
-    settings.set("seed", seed == INT64_MAX ? 0 : seed + 1);
-    settings.set("trials", options_.check_trials == 0 ? first_.trials : options_.check_trials);
+    fresh.seed = seed == INT64_MAX ? 0 : seed + 1;
+    fresh.trials = options_.check_trials == 0 ? first_.trials : options_.check_trials;
+    settings.set("seed", fresh.seed);
+    settings.set("trials", fresh.trials);
     Value::List levels{values_at(start_), values_at(best_)};
     levels[0]["label"] = "start";
     levels[1]["label"] = "tuned";
     settings.set("sweep.values", Value(levels));
-    return CheckedSweep(registry_, workers_, Sweep(registry_, settings))
-        .run(std::nullopt, false, "fresh seeds");
-  }
-
-  Value fresh_part(const Value& check) const {
-    const auto estimate_in = [](const Value& table) {
-      return Value::Table{{"mean", member(table, "mean")}, {"ci95", member(table, "ci95")}};
+    const auto measure = [&](const Summary& check, const StoredTrials& stored) {
+      const auto mean_in = [&](std::size_t cell) -> Estimate {
+        const ColumnMean* found = find_named(check.cells[cell].columns, head_.metric);
+        return found != nullptr ? *found : ColumnMean();
+      };
+      fresh.start = mean_in(0);
+      fresh.tuned = mean_in(1);
+      fresh.lower_bound = check.unfinished > 0;
+      fresh.columns = check.differences.front().columns;
+      const std::size_t better = head_.higher_is_better ? 1 : 0;
+      const PairedDifference gain = paired_difference(stored, better, 1 - better, head_.metric);
+      fresh.gain = fresh.lower_bound ? Estimate{gain.mean} : Estimate{gain.mean, gain.ci95};
+      fresh.p = fresh.lower_bound ? kUnknown : gain.p_paired;
     };
-    const Value::List& cells = member(check, "cells").list();
-    const Value& difference = member(check, "differences").list().front();
-    Value gain = estimate_in(difference);
-    if (!first_.domain.higher_is_better) {
-      const Value::List bounds = gain["ci95"].list();
-      gain["mean"] = 0 - gain["mean"].number();
-      gain["ci95"] = Value::List{0 - bounds[1].number(), 0 - bounds[0].number()};
-    }
-    return Value::Table{{"seed", member(cells[0], "seed")},
-                        {"trials", member(cells[0], "trials")},
-                        {"start", estimate_in(cells[0])},
-                        {"tuned", estimate_in(cells[1])},
-                        {"gain", gain},
-                        {"p", member(difference, "p_paired")}};
+    return CheckedSweep(registry_, workers_, Sweep(registry_, settings))
+        .run(std::nullopt, false, "fresh seeds", measure);
   }
 
   const Registry& registry_;
@@ -193,46 +210,56 @@ class Tuner {
   const TuneOptions& options_;
   Settings base_;
   Scenario first_;
+  Heading head_;
   std::vector<Knob> knobs_;
   Choice start_;
   Choice best_;
-  std::map<Choice, double> means_;
+  std::map<Choice, Evaluation> evaluations_;
   std::size_t degraded_ = 0;
   std::optional<Progress> progress_;
   double done_ = 0;
   Stopwatch stopwatch_;
 };
 
+const char* verdict_on(const FreshCheck& fresh) {
+  if (fresh.lower_bound) {
+    return "Lower bounds get no verdict; raise the step limit.";
+  }
+  return fresh.gain.ci95[0] > 0 ? "The tuned values are better."
+                                : "These trials do not show a gain.";
+}
+
 }  // namespace
 
-Value tune(const Registry& registry, const Workers& workers, const Settings& written,
-           const TuneOptions& options) {
+TuningSummary tune(const Registry& registry, const Workers& workers, const Settings& written,
+                   const TuneOptions& options) {
   Tuner tuner(registry, workers, written, options);
   tuner.descend();
   return tuner.summary();
 }
 
-std::string tuning_text(const Value& summary) {
-  const Value& fresh = member(summary, "fresh");
-  const Value& tuning = member(summary, "tuning");
-  std::vector<TextRow> rows{{"", member(summary, "metric").text(), "95% interval"}};
-  for (const char* name : {"start", "tuned", "gain"}) {
-    const EstimateText text(member(fresh, name));
-    const Value* keys = summary.find(name);
-    rows.push_back({name, text.mean, text.interval,
-                    keys != nullptr ? describe_keys(keys->table())
-                                    : "paired, p " + p_value_text(member(fresh, "p"))});
+std::string tuning_text(const TuningSummary& summary) {
+  const FreshCheck& fresh = summary.fresh;
+  std::vector<TextRow> rows{{"", summary.metric, "95% interval"}};
+  const auto add_row = [&](const std::string& name, const Estimate& estimate, std::string remark) {
+    const EstimateText text(estimate);
+    rows.push_back({name, text.mean, text.interval, std::move(remark)});
+  };
+  add_row("start", fresh.start, describe_keys(summary.start));
+  add_row("tuned", fresh.tuned, describe_keys(summary.tuned));
+  add_row("gain", fresh.gain, "paired, p " + p_value_text(fresh.p));
+  for (const auto& [name, change] : fresh.columns) {
+    add_row(name, change, "tuned minus start, p " + p_value_text(change.p_paired));
   }
-  const bool gains = number_or_nan(member(member(fresh, "gain"), "ci95").list()[0]) > 0;
   return fmt::format(
       "Tried {} on {} of seed {}, in {}; setting {}.\nOn {} of seed {}, which tuning never "
       "saw:\n\n{}\n{}{}\n",
-      counted(count_of(summary, "evaluations"), "point"),
-      counted(count_of(tuning, "trials"), "trial"), count_of(tuning, "seed"),
-      format_duration(member(summary, "seconds").number()), member(summary, "setting").text(),
-      counted(count_of(fresh, "trials"), "trial"), count_of(fresh, "seed"), text_table(rows),
-      caveats_text(summary),
-      gains ? "The tuned values are better." : "These trials do not show a gain.");
+      counted(summary.evaluations, "point"), counted(summary.tuning.trials, "trial"),
+      summary.tuning.seed, format_duration(summary.seconds), summary.setting,
+      counted(fresh.trials, "trial"), fresh.seed, text_table(rows),
+      caveats_text({.degraded = summary.degraded, .unfinished = summary.unfinished},
+                   summary.metric),
+      verdict_on(fresh));
 }
 
 }  // namespace muster

@@ -2,19 +2,21 @@
 
 #include "launch/commands/catalogue.h"
 #include "launch/commands/completion.h"
-#include "launch/commands/experiments.h"
 #include "launch/commands/parties.h"
 #include "launch/commands/pictures.h"
+#include "launch/commands/reproduce.h"
 #include "launch/commands/run.h"
+#include "launch/commands/sweep.h"
+#include "launch/commands/tune.h"
 
 namespace muster {
 
 std::vector<Command> all_commands(const Registry& registry) {
-  std::vector<Command> commands{run_command(),         world_command(), agent_command(),
-                                coordinator_command(), keys_command(),  list_command(),
-                                show_command()};
-  for (const auto& group :
-       {experiment_commands(registry), picture_commands(), completion_commands()}) {
+  std::vector<Command> commands{run_command(),         world_command(),    agent_command(),
+                                coordinator_command(), keys_command(),     list_command(),
+                                show_command(),        sweep_command(),    merge_command(),
+                                tune_command(),        reproduce_command()};
+  for (const auto& group : {picture_commands(), completion_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   for (const DomainSpec& domain : registry.domains) {

@@ -1,16 +1,14 @@
 #include "viewer/report_page.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "model/bytes.h"
 #include "results/storage/csv.h"
 #include "results/storage/curve_rows.h"
-#include "results/storage/reader.h"
+#include "results/storage/finished.h"
+#include "results/text/summary_text.h"
 #include "results/text/text.h"
 #include "viewer/blob.h"
 #include "viewer/page.h"
@@ -27,25 +25,27 @@ void add_texts(Value& value) {
     return;
   }
   for (auto& [name, inner] : value.table()) {
-    add_texts(inner);
+    if (name != "keys" && name != "facts") {
+      add_texts(inner);
+    }
   }
   const Value* mean = value.find(value.find("mean") != nullptr ? "mean" : "ours");
   if (mean != nullptr && mean->is_number() && value.find("ci95") != nullptr) {
-    const EstimateText text(*mean, member(value, "ci95"));
+    const EstimateText text({mean->number(), from_value<Estimate>(value).ci95});
     value["texts"] = Value::List{text.mean, text.interval};
   }
   for (const std::string name : {"p", "p_paired", "p_unpaired"}) {
-    if (value.find(name) != nullptr) {
-      const std::string text = p_value_text(value[name]);
+    if (const Value* p = value.find(name); p != nullptr && p->is_number()) {
+      const std::string text = p_value_text(p->number());
       value[name + "_text"] = text;
     }
   }
 }
 
 /// Leaves as numbers only what has an order. A seed is a name, and may be too long for a browser.
-void spell_keys(Value& summary) {
-  for (Value& cell : summary["cells"].list()) {
-    for (auto& [key, value] : cell["keys"].table()) {
+void spell_keys(Summary& summary) {
+  for (CellSummary& cell : summary.cells) {
+    for (auto& [key, value] : cell.keys) {
       if (key == "seed" || !(value.is_number() || value.is<bool>())) {
         value = plain_text(value);
       }
@@ -54,9 +54,11 @@ void spell_keys(Value& summary) {
 }
 
 /// For each cell a count, and then tick, mean, low and high of each point.
-std::string packed_curves(const std::string& folder, std::size_t cells) {
+std::string packed_curves(const std::string& folder, const Summary& summary) {
+  const std::size_t cells = summary.cells.size();
   Blob blob;
-  for (const std::vector<float>& numbers : read_curves(folder, cells)) {
+  for (const std::vector<float>& numbers :
+       summary.trials > 0 ? read_curves(folder, cells) : std::vector<std::vector<float>>(cells)) {
     std::string bytes;
     put_all(bytes, numbers);
     blob.add(bytes);
@@ -74,40 +76,53 @@ Value common_faults(const std::vector<TomlEntry>& entries) {
   return faults == entries.end() || swept ? Value::List() : faults->value;
 }
 
-void add_experiment(Page& page, const std::string& folder, Value summary) {
-  const Value* cells = summary.find("cells");
-  page.blobs.push_back(packed_curves(folder, cells != nullptr ? cells->list().size() : 1));
-  const std::string path = folder + "/scenario.toml";
-  const std::string toml = std::filesystem::exists(path) ? read_file(path) : "";
-  if (cells != nullptr) {
-    spell_keys(summary);
+/// The first clause of the help of each swept key that the domain declares.
+Value::Table axis_descriptions(const Registry& registry, const Summary& summary) {
+  Value::Table descriptions;
+  if (std::ranges::count(registry.domains, summary.domain, &DomainSpec::name) == 0) {
+    return descriptions;
   }
-  add_texts(summary);
-  summary["toml"] = toml;
-  summary["faults"] = common_faults(parse_toml(toml, path));
-  page.data["experiments"].list().push_back(std::move(summary));
+  for (const Key& key : registry.keys(summary.domain)) {
+    if (std::ranges::count(summary.axes, key.name) > 0) {
+      const std::size_t end = std::min({key.help.find_first_of(";:"), key.help.find(", "),
+                                        key.help.find(". "), key.help.find(" (")});
+      descriptions.emplace_back(key.name, key.help.substr(0, end));
+    }
+  }
+  return descriptions;
+}
+
+void add_experiment(const Registry& registry, const std::string& folder, Page& page) {
+  Summary summary = read_summary(folder);
+  check_finished(folder, summary);
+  page.blobs.push_back(packed_curves(folder, summary));
+  spell_keys(summary);
+  Value experiment = members_to_value(summary);
+  add_texts(experiment);
+  const std::string path = folder + "/scenario.toml";
+  const std::string toml = read_file(path);
+  experiment["toml"] = toml;
+  experiment["faults"] = common_faults(parse_toml(toml, path));
+  experiment["remarks"] = Value::list_of(remarks_on(summary));
+  experiment["descriptions"] = axis_descriptions(registry, summary);
+  page.data["experiments"].list().push_back(std::move(experiment));
 }
 
 }  // namespace
 
-std::string report_page(const std::string& folder) {
-  Value summary = read_summary(folder);
+std::string report_page(const Registry& registry, const std::string& folder) {
   Page page{.parts = {"common", "vega", "report"},
             .data = Value::Table{{"experiments", Value::List()}}};
-  try {
-    if (member(summary, "kind") != "reproduction") {
-      add_experiment(page, folder, std::move(summary));
-      return page.html();
-    }
-    for (const std::string& name : texts_of(member(summary, "experiments"))) {
-      const std::string inner = std::filesystem::path(folder) / name;
-      add_experiment(page, inner, read_summary(inner));
-    }
-  } catch (const std::bad_variant_access&) {
-    throw InputError(fmt::format("a summary.json in {} is damaged", folder));
+  std::optional<ReproductionSummary> reproduction = read_reproduction(folder);
+  if (!reproduction) {
+    add_experiment(registry, folder, page);
+    return page.html();
   }
-  summary["results"] = Value();  // The experiments' own summaries hold it all.
-  page.data["reproduction"] = std::move(summary);
+  for (const std::string& name : reproduction->experiments) {
+    add_experiment(registry, std::filesystem::path(folder) / name, page);
+  }
+  reproduction->results.clear();  // The experiments' own summaries hold it all.
+  page.data["reproduction"] = to_value(*reproduction);
   return page.html();
 }
 

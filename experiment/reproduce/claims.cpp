@@ -11,7 +11,6 @@
 #include "experiment/labels.h"
 #include "experiment/reproduce/rule.h"
 #include "model/scenario/key.h"
-#include "results/storage/reader.h"
 
 namespace muster {
 namespace {
@@ -32,9 +31,22 @@ std::vector<Key> table_keys() {
           {.name = "claims", .kind = Kind::kTables}};
 }
 
-std::string text_in(const Value& table, std::string_view name, const std::string& preset = {}) {
-  return table.find(name) == nullptr ? preset : table.find(name)->text();
-}
+/// One table of `reproduce.published`, without its values.
+struct PublishedTable {
+  std::string where;
+  std::optional<std::string> measure;
+  double tolerance = kUsualTolerance;
+};
+BOOST_DESCRIBE_STRUCT(PublishedTable, (), (where, measure, tolerance))
+
+/// One table of `reproduce.claims`.
+struct ClaimTable {
+  std::string text;
+  std::string rule;
+  std::string where;
+  std::vector<std::string> every;
+};
+BOOST_DESCRIBE_STRUCT(ClaimTable, (), (text, rule, where, every))
 
 Value::Table conditions_in(const std::string& text) {
   return text.empty() ? Value::Table() : parse_conditions(text);
@@ -73,32 +85,32 @@ Value::Table joined(Value::Table first, const Value::Table& second) {
 class Round {
  public:
   Round(const Evidence& evidence, const Value::List& facts, Value::Table keys, bool calibrated,
-        Value& report)
+        Findings& findings)
       : evidence_(evidence),
         facts_(facts),
         keys_(std::move(keys)),
         calibrated_(calibrated),
-        report_(report) {}
+        findings_(findings) {}
 
   void judge_published(const Value& written) {
     Value rest = written;
     std::erase_if(rest.table(), [](const auto& entry) { return entry.first == "values"; });
-    const Value block = conform_table({{.name = "where", .kind = Kind::kText},
-                                       {.name = "measure", .kind = Kind::kText},
-                                       {.name = "tolerance", .kind = Kind::kNumber, .low = 0}},
-                                      rest);
-    const std::string where = text_in(block, "where");
-    const std::string measure = text_in(block, "measure", report_["measure"].text());
-    const double tolerance =
-        block.find("tolerance") == nullptr ? kUsualTolerance : block.find("tolerance")->number();
+    const auto table = from_value<PublishedTable>(
+        conform_table({{.name = "where", .kind = Kind::kText},
+                       {.name = "measure", .kind = Kind::kText},
+                       {.name = "tolerance", .kind = Kind::kNumber, .low = 0}},
+                      rest));
+    const std::string& where = table.where;
+    const std::string measure = table.measure.value_or(findings_.measure);
+    const double tolerance = table.tolerance;
     const std::vector<std::size_t> cells = evidence_.cells(scope(where));
-    const Value& values = member(written, "values");
-    if (!values.is<Value::List>() || values.list().size() != cells.size()) {
+    const Value* values = written.find("values");
+    if (values == nullptr || !values->is<Value::List>() || values->list().size() != cells.size()) {
       throw InputError(fmt::format("`values` must list {}, one for each cell", cells.size()));
     }
     std::vector<Comparison> comparisons;
     for (std::size_t place = 0; place < cells.size(); ++place) {
-      set_beside(cells[place], measure, values.list()[place], tolerance, comparisons);
+      set_beside(cells[place], measure, values->list()[place], tolerance, comparisons);
     }
     const std::string closeness =
         tolerance == 0 ? "are as published"
@@ -111,15 +123,15 @@ class Round {
   }
 
   void judge_claim(const Value& written) {
-    const Value claim = conform_table({{.name = "text", .kind = Kind::kText},
-                                       {.name = "rule", .kind = Kind::kText},
-                                       {.name = "where", .kind = Kind::kText},
-                                       {.name = "every", .kind = Kind::kTexts}},
-                                      written);
-    const std::string where = text_in(claim, "where");
-    const Value* every = claim.find("every");
-    const std::vector<std::string> axes = texts_of(every != nullptr ? *every : Value::List());
-    std::string rule = member(claim, "rule").text();
+    auto [text, rule, where, axes] =
+        from_value<ClaimTable>(conform_table({{.name = "text", .kind = Kind::kText},
+                                              {.name = "rule", .kind = Kind::kText},
+                                              {.name = "where", .kind = Kind::kText},
+                                              {.name = "every", .kind = Kind::kTexts}},
+                                             written));
+    if (text.empty() || rule.empty()) {
+      throw InputError(fmt::format("\"{}\" is missing", text.empty() ? "text" : "rule"));
+    }
     std::vector<Comparison> comparisons;
     for (const Value::Table& keys : combinations(evidence_, scope(where), axes)) {
       Value narrowed = scope(where);
@@ -133,7 +145,7 @@ class Round {
     }
     rule += axes.empty() ? "" : fmt::format(", for every {}", fmt::join(axes, " and "));
     rule += where.empty() ? "" : ", where " + where;
-    add_claim(member(claim, "text").text(), rule, comparisons);
+    add_claim(text, rule, comparisons);
   }
 
  private:
@@ -142,17 +154,17 @@ class Round {
   }
 
   /// Our numbers for a published value, which for a fact may be a list.
-  std::vector<Quantity> ours(std::size_t cell, const std::string& measure, Value& row) const {
+  std::vector<Quantity> ours(std::size_t cell, const std::string& measure,
+                             PublishedValue& row) const {
     if (facts_.empty()) {
       const Quantity mean = evidence_.measure(cell, {.name = measure});
-      row["ours"] = mean.value();
-      row["ci95"] = Value::List{mean.value() - mean.margin(), mean.value() + mean.margin()};
+      row.ours = mean.value();
+      row.ci95 = {mean.value() - mean.margin(), mean.value() + mean.margin()};
       return {mean};
     }
-    row["ours"] = fact_named(facts_[cell], measure);
-    row["ci95"] = Value();
+    row.ours = fact_named(facts_[cell], measure);
     std::vector<Quantity> numbers;
-    for (const double number : numbers_in(row["ours"])) {
+    for (const double number : numbers_in(row.ours)) {
       numbers.emplace_back(number);
     }
     return numbers;
@@ -168,7 +180,8 @@ class Round {
 
   void set_beside(std::size_t cell, const std::string& measure, const Value& published,
                   double tolerance, std::vector<Comparison>& comparisons) {
-    Value row = Value::Table{{"cell", cell}, {"measure", measure}, {"published", published}};
+    PublishedValue row{
+        .cell = cell, .measure = measure, .published = published, .calibrated = calibrated_};
     const std::vector<Quantity> found = ours(cell, measure, row);
     const std::vector<double> expected = numbers_in(published);
     if (found.size() != expected.size() || found.empty()) {
@@ -182,27 +195,26 @@ class Round {
       comparisons.push_back({Quantity(expected[place] - slack), found[place], true, where});
       comparisons.push_back({found[place], Quantity(expected[place] + slack), true, where});
     }
-    row["calibrated"] = calibrated_;
-    report_["values"].list().push_back(std::move(row));
+    findings_.values.push_back(std::move(row));
   }
 
   void add_claim(const std::string& text, const std::string& rule,
                  const std::vector<Comparison>& comparisons) {
     const auto [verdict, evidence] = judge(comparisons);
-    report_["claims"].list().emplace_back(
-        Value::Table{{"text", text},
-                     {"rule", rule},
-                     {"when", describe_keys(keys_)},
-                     {"verdict", calibrated_ && verdict == "holds" ? "calibrated" : verdict},
-                     {"calibrated", calibrated_},
-                     {"evidence", evidence}});
+    findings_.claims.push_back(
+        {.text = text,
+         .rule = rule,
+         .when = describe_keys(keys_),
+         .verdict = calibrated_ && verdict == "holds" ? "calibrated" : verdict,
+         .calibrated = calibrated_,
+         .evidence = evidence});
   }
 
   const Evidence& evidence_;
   const Value::List& facts_;
   Value::Table keys_;
   bool calibrated_;
-  Value& report_;
+  Findings& findings_;
 };
 
 /// Runs `work` on each table of the list, and blames the table for any bad input.
@@ -240,26 +252,24 @@ std::string Claims::text(std::string_view key) const {
   return table_.has(key) ? table_.text(key) : "";
 }
 
-Value Claims::judge(const Evidence& evidence, const Value::List& facts) const {
+Findings Claims::judge(const Evidence& evidence, const Value::List& facts) const {
   const auto axis = [&](const char* key) {
     const std::vector<std::string>& axes = evidence.plan.axes;
     if (table_.has(key) && std::ranges::count(axes, text(key)) == 0) {
       table_.reject(key, "must be a swept key");
     }
-    return table_.has(key) ? table_.at(key) : Value();
+    return table_.has(key) ? std::optional(text(key)) : std::nullopt;
   };
   const std::string usual_chart = facts.empty() ? "cells" : "none";
-  Value report = Value::Table{
-      {"source", text("source")},
-      {"note", text("note")},
-      {"chart", table_.has("chart") ? text("chart") : usual_chart},
-      {"x", axis("x")},
-      {"each", axis("each")},
-      {"measure", table_.has("measure") ? text("measure") : evidence.plan.columns.front()},
-      {"values", Value::List()},
-      {"claims", Value::List()}};
+  Findings findings{
+      .source = text("source"),
+      .note = text("note"),
+      .chart = table_.has("chart") ? text("chart") : usual_chart,
+      .x = axis("x"),
+      .each = axis("each"),
+      .measure = table_.has("measure") ? text("measure") : evidence.plan.columns.front()};
   if (facts.empty()) {
-    evidence.measure(0, {.name = report["measure"].text()});
+    evidence.measure(0, {.name = findings.measure});
   }
   const std::string calibrated = text("calibrated");
   const bool always = calibrated == "true";
@@ -270,11 +280,12 @@ Value Claims::judge(const Evidence& evidence, const Value::List& facts) const {
   }
   std::vector<std::string> each(table_.has("each") ? 1 : 0, text("each"));
   for (const Value::Table& keys : combinations(evidence, {}, each)) {
-    Round round(evidence, facts, keys, always || (!fitted.empty() && meets(keys, fitted)), report);
+    Round round(evidence, facts, keys, always || (!fitted.empty() && meets(keys, fitted)),
+                findings);
     for_each_table(table_, "published", [&](const Value& block) { round.judge_published(block); });
     for_each_table(table_, "claims", [&](const Value& claim) { round.judge_claim(claim); });
   }
-  return report;
+  return findings;
 }
 
 }  // namespace muster

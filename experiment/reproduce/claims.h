@@ -20,7 +20,7 @@ class Claims {
 
   /// The summary's `reproduction`. `facts` is empty or has a table for each cell. Throws InputError
   /// if a claim does not fit the sweep.
-  Value judge(const Evidence& evidence, const Value::List& facts = {}) const;
+  Findings judge(const Evidence& evidence, const Value::List& facts = {}) const;
 
  private:
   std::string text(std::string_view key) const;

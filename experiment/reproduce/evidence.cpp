@@ -36,14 +36,11 @@ Reading curve_reading(const Measure& measure, std::size_t stride) {
 }
 
 Reading reading_of(const Plan& plan, std::size_t cell, const Measure& measure) {
-  std::vector<std::string> names = plan.columns;
-  names.insert(names.end(), {"steps", "curve"});
-  const std::size_t column = match_name(measure.name, names, "measure");
-  if (names[column] == "curve") {
+  if (same_name(measure.name, "curve")) {
     return curve_reading(measure, plan.cells[cell].curve_stride);
   }
-  return [column](const TrialResult& result) {
-    return column < result.values.size() ? result.values[column] : result.steps;
+  return [column = plan.column(cell, measure.name)](const TrialResult& result) {
+    return column.read(result).value_or(kUnknown);
   };
 }
 
@@ -67,13 +64,18 @@ std::vector<std::size_t> Evidence::cells(const Value::Table& conditions) const {
   return found;
 }
 
-Evidence evidence_of_trials(const Ledger& ledger) {
-  return {ledger.plan(), [&ledger](std::size_t cell, const Measure& measure) {
-            const Reading read = reading_of(ledger.plan(), cell, measure);
-            Ledger::Reader trials(ledger, cell);
-            std::vector<double> numbers(ledger.plan().cells[cell].trials);
-            std::ranges::generate(numbers, [&] { return read(trials.next()); });
-            return Quantity::mean_of(numbers);
+Evidence evidence_of_trials(const StoredTrials& stored) {
+  return {stored.plan(), [&stored](std::size_t cell, const Measure& measure) {
+            const Reading read = reading_of(stored.plan(), cell, measure);
+            StoredTrials::Reader trials(stored, cell);
+            std::vector<double> numbers(stored.plan().cells[cell].trials);
+            bool cut_off = false;
+            for (double& number : numbers) {
+              const TrialResult trial = trials.next();
+              number = read(trial);
+              cut_off = cut_off || !trial.finished;
+            }
+            return Quantity::mean_of(numbers, cut_off);
           }};
 }
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "experiment/reproduce/quantity.h"
-#include "results/storage/ledger.h"
+#include "results/storage/stored_trials.h"
 
 namespace muster {
 
-/// A column of the trials, `steps`, a fact, or `curve` with a span of ticks.
+/// A column of the trials, a fact, or `curve` with a span of ticks.
 struct Measure {
   std::string name;
   double begin = 0;
@@ -26,7 +26,7 @@ struct Evidence {
   std::vector<std::size_t> cells(const Value::Table& conditions) const;
 };
 
-Evidence evidence_of_trials(const Ledger& ledger);
+Evidence evidence_of_trials(const StoredTrials& stored);
 /// Trials that are all zero, to find the mistakes in rules before anything runs.
 Evidence blank_evidence(const Plan& plan);
 /// `facts` has a table for each cell.

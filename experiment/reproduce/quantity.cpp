@@ -7,13 +7,20 @@
 
 namespace muster {
 
-Quantity Quantity::mean_of(std::span<const double> trials) {
+Quantity Quantity::mean_of(std::span<const double> trials, bool cut_off) {
   Quantity mean(std::accumulate(trials.begin(), trials.end(), 0.0) /
                 static_cast<double>(trials.size()));
   for (const double trial : trials) {
     mean.effects_.push_back(trial - mean.value_);
   }
+  mean.cut_off_ = cut_off;
   return mean;
+}
+
+Quantity Quantity::derived(double value, std::span<const Quantity> sources) {
+  Quantity number(value);
+  number.cut_off_ = std::ranges::any_of(sources, &Quantity::cut_off);
+  return number;
 }
 
 double Quantity::margin(double confidence) const {
@@ -31,6 +38,7 @@ Moments Quantity::moments() const {
 double Quantity::largest() const { return value_ + (exact() ? 0 : std::ranges::max(effects_)); }
 
 Quantity& Quantity::add_effects(const Quantity& source, double slope) {
+  cut_off_ = cut_off_ || source.cut_off_;
   if (exact()) {
     effects_.resize(source.effects_.size());
   }

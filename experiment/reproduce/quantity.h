@@ -13,10 +13,15 @@ class Quantity {
  public:
   /// An exact number.
   explicit Quantity(double value = 0) : value_(value) {}
-  static Quantity mean_of(std::span<const double> trials);
+  /// `cut_off` says whether the step limit ended any of them.
+  static Quantity mean_of(std::span<const double> trials, bool cut_off = false);
+  /// An exact number that was computed from these.
+  static Quantity derived(double value, std::span<const Quantity> sources);
 
   double value() const { return value_; }
   bool exact() const { return effects_.empty(); }
+  /// Whether it rests on a lower bound, so that its true value is unknown.
+  bool cut_off() const { return cut_off_; }
   /// How far its interval reaches to either side; 0 if it is exact.
   double margin(double confidence = 0.95) const;
   /// For a plain mean: its trials, and the largest of them.
@@ -33,6 +38,7 @@ class Quantity {
   Quantity& add_effects(const Quantity& source, double slope);
 
   double value_;
+  bool cut_off_ = false;
   std::vector<double> effects_;
 };
 

@@ -14,8 +14,7 @@
 #include "experiment/checked_sweep.h"
 #include "experiment/reproduce/claims.h"
 #include "model/scenario/scenario_file.h"
-#include "results/storage/csv.h"
-#include "results/storage/reader.h"
+#include "results/storage/finished.h"
 #include "results/text/findings.h"
 
 namespace muster {
@@ -82,7 +81,7 @@ class Experiment {
         sweep_(registry, workers, sweep_of(registry, written, options)) {
     sweep_.plan().claims = claims_.hash();
     if (!claims_.facts().empty()) {
-      find_facts(registry, options.fact_finders);
+      find_facts(registry);
     }
     const Plan& plan = sweep_.plan();
     claims_.judge(facts_.empty() ? blank_evidence(plan) : evidence_of_facts(plan, facts_), facts_);
@@ -90,17 +89,24 @@ class Experiment {
 
   const std::string& name() const { return name_; }
 
-  Value run(const std::optional<std::string>& folder, bool resume, const std::string& label) const {
+  Summary run(const std::optional<std::string>& folder, bool resume, const std::string& label) {
+    if (resume) {
+      sweep_.go_on_with(*folder);
+    }
     if (!facts_.empty()) {
       return report_facts(folder, resume);
     }
-    return sweep_.run(folder, resume, label, [&](Value& summary, const Ledger& ledger) {
-      summary["reproduction"] = claims_.judge(evidence_of_trials(ledger));
+    return sweep_.run(folder, resume, label, [&](Summary& summary, const StoredTrials& stored) {
+      summary.reproduction = claims_.judge(evidence_of_trials(stored));
     });
   }
 
  private:
-  void find_facts(const Registry& registry, const FactFinders& finders) {
+  void find_facts(const Registry& registry) {
+    const auto& finders = registry.domain(sweep_.plan().head.domain).facts;
+    if (finders.empty()) {
+      throw InputError("reproduce.facts: this domain computes none");
+    }
     std::vector<std::string> names;
     for (const auto& [name, finder] : finders) {
       names.push_back(name);
@@ -111,17 +117,15 @@ class Experiment {
     }
   }
 
-  Value report_facts(const std::optional<std::string>& path, bool resume) const {
+  Summary report_facts(const std::optional<std::string>& path, bool resume) const {
     const Plan& plan = sweep_.plan();
-    Value::List cells;
-    for (const PlannedCell& cell : plan.cells) {
-      cells.emplace_back(Value::Table{{"keys", cell.keys}, {"facts", facts_[cells.size()]}});
+    Summary summary = plan.blank_summary();
+    for (const PlannedCell& planned : plan.cells) {
+      CellSummary& cell = summary.cells.emplace_back(CellSummary{planned.about});
+      cell.keys = planned.keys;
+      cell.facts = facts_[summary.cells.size() - 1];
     }
-    Value summary = plan.head;
-    summary["identity"] = plan.identity();
-    summary["axes"] = Value::list_of(plan.axes);
-    summary["cells"] = std::move(cells);
-    summary["reproduction"] = claims_.judge(evidence_of_facts(plan, facts_), facts_);
+    summary.reproduction = claims_.judge(evidence_of_facts(plan, facts_), facts_);
     if (path && !Folder(*path, plan, sweep_.sweep().snapshot(), resume).finished()) {
       finish_folder(*path, summary);
     }
@@ -136,16 +140,20 @@ class Experiment {
 
 void check_folder(const std::string& folder, const std::vector<std::string>& names, bool resume) {
   if (fs::exists(folder + "/summary.json") && resume) {
-    const Value summary = read_summary(folder);
-    const Value* there = summary.find("experiments");
-    if (there == nullptr || *there != Value::list_of(names)) {
+    const std::optional<ReproductionSummary> there = read_reproduction(folder);
+    if (!there || there->experiments != names) {
       throw InputError(folder + " holds other results, and they are never overwritten");
     }
     return;
   }
   std::vector<std::string> ours{"summary.json", "journal"};
-  if (!resume) {
+  // An earlier command may have stopped between its findings and its summary.
+  const std::string findings = folder + "/findings.md";
+  if (!resume ||
+      (fs::exists(findings) && !read_file(findings).starts_with("# Findings\n\nVerdicts"))) {
     ours.emplace_back("findings.md");
+  }
+  if (!resume) {
     ours.insert(ours.end(), names.begin(), names.end());
   }
   for (const std::string& name : ours) {
@@ -156,28 +164,26 @@ void check_folder(const std::string& folder, const std::vector<std::string>& nam
   }
 }
 
-Value summarize(const std::vector<std::string>& names, Value::Table results,
-                const ReproduceOptions& options) {
-  Value verdicts =
-      Value::Table{{"holds", 0}, {"does not hold", 0}, {"undecided", 0}, {"calibrated", 0}};
-  std::int64_t degraded = 0;
-  for (auto& [name, result] : results) {
-    for (const Value& claim : result["reproduction"]["claims"].list()) {
-      Value& count = verdicts[member(claim, "verdict").text()];
-      count = count.integer() + 1;
+ReproductionSummary summarize(const std::vector<std::string>& names, Named<Summary> results,
+                              const ReproduceOptions& options) {
+  ReproductionSummary summary{
+      .muster = muster_version(),
+      .quick = options.quick,
+      .changes = options.overrides,
+      .experiments = names,
+      .verdicts = {{"holds", 0}, {"does not hold", 0}, {"undecided", 0}, {"calibrated", 0}},
+      .results = std::move(results)};
+  for (auto& [name, result] : summary.results) {
+    if (!result.reproduction) {
+      throw InputError(name + " holds a sweep without verdicts, and it is never overwritten");
     }
-    degraded += result.find("degraded") == nullptr ? 0 : result["degraded"].integer();
-    std::erase_if(result.table(), [](const auto& part) { return part.first == "differences"; });
+    for (auto& [verdict, count] : summary.verdicts) {
+      count += std::ranges::count(result.reproduction->claims, verdict, &JudgedClaim::verdict);
+    }
+    summary.degraded += result.degraded;
+    result.differences.clear();
   }
-  return Value::Table{{"format_version", kResultsFormat},
-                      {"muster", muster_version()},
-                      {"kind", "reproduction"},
-                      {"quick", options.quick},
-                      {"changes", Value::list_of(options.overrides)},
-                      {"experiments", Value::list_of(names)},
-                      {"verdicts", verdicts},
-                      {"degraded", degraded},
-                      {"results", std::move(results)}};
+  return summary;
 }
 
 }  // namespace
@@ -202,7 +208,8 @@ std::vector<std::string> choose_experiments(const std::vector<std::string>& name
   return chosen;
 }
 
-Value reproduce(const Registry& registry, const Workers& workers, const ReproduceOptions& options) {
+ReproductionSummary reproduce(const Registry& registry, const Workers& workers,
+                              const ReproduceOptions& options) {
   std::vector<Experiment> experiments;
   std::vector<std::string> names;
   for (const std::string& scenario : choose_experiments(options.names)) {
@@ -214,8 +221,8 @@ Value reproduce(const Registry& registry, const Workers& workers, const Reproduc
   if (options.folder) {
     check_folder(*options.folder, names, options.resume);
   }
-  Value::Table results;
-  for (const Experiment& experiment : experiments) {
+  Named<Summary> results;
+  for (Experiment& experiment : experiments) {
     const std::string label =
         fmt::format("{} ({}/{})", experiment.name(), results.size() + 1, experiments.size());
     const auto folder =
@@ -223,10 +230,10 @@ Value reproduce(const Registry& registry, const Workers& workers, const Reproduc
     results.emplace_back(experiment.name(), experiment.run(folder, options.resume, label));
     log(label, "done");
   }
-  Value summary = summarize(names, std::move(results), options);
-  if (options.folder) {
+  ReproductionSummary summary = summarize(names, std::move(results), options);
+  if (options.folder && !(options.resume && fs::exists(*options.folder + "/summary.json"))) {
     write_file(*options.folder + "/findings.md", findings_markdown(summary));
-    write_file(*options.folder + "/summary.json", to_json(summary, 2) + '\n');
+    write_new_file(*options.folder + "/summary.json", to_json(to_value(summary), 2) + '\n');
   }
   return summary;
 }

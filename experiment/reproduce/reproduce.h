@@ -1,18 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "experiment/cells.h"
+#include "results/storage/summary.h"
 
 namespace muster {
-
-/// Computes exact facts about a scenario, as a table, for a worked example that needs no trials.
-using FactFinder = std::function<Value(const Registry&, const Settings& written)>;
-using FactFinders = std::map<std::string, FactFinder>;
 
 struct ReproduceOptions {
   /// Built-in experiments, the first words of their names, or files. Empty for all built-in ones.
@@ -21,7 +16,6 @@ struct ReproduceOptions {
   bool quick = false;
   std::optional<std::string> folder;
   bool resume = false;
-  FactFinders fact_finders;
 };
 
 /// The scenarios that the names stand for. Throws InputError.
@@ -31,6 +25,7 @@ std::vector<std::string> choose_experiments(const std::vector<std::string>& name
 std::string experiment_name(const std::string& scenario);
 
 /// Checks all the experiments, runs them, judges their claims and returns the summary.
-Value reproduce(const Registry& registry, const Workers& workers, const ReproduceOptions& options);
+ReproductionSummary reproduce(const Registry& registry, const Workers& workers,
+                              const ReproduceOptions& options);
 
 }  // namespace muster

@@ -71,12 +71,14 @@ class RuleReader {
       return inner;
     }
     if (accept("anova(")) {
+      const std::vector<Quantity> cells = argument();
       std::vector<Moments> groups;
-      std::ranges::transform(argument(), std::back_inserter(groups), &Quantity::moments);
-      return Quantity(anova(groups).p);
+      std::ranges::transform(cells, std::back_inserter(groups), &Quantity::moments);
+      return Quantity::derived(anova(groups).p, cells);
     }
     if (accept("max(")) {
-      return Quantity(std::ranges::max(argument(), {}, &Quantity::largest).largest());
+      const std::vector<Quantity> cells = argument();
+      return Quantity::derived(std::ranges::max(cells, {}, &Quantity::largest).largest(), cells);
     }
     if (rest_.empty() || std::isalpha(static_cast<unsigned char>(rest_.front())) == 0) {
       return Quantity(number());

@@ -11,11 +11,11 @@
 namespace muster {
 namespace {
 
-enum class Standing : std::uint8_t { kFails, kOpen, kHolds };
+enum class Support : std::uint8_t { kFails, kOpen, kHolds };
 
 struct Weighed {
-  Standing standing = Standing::kOpen;
-  double strength = 0;  ///< Orders comparisons of one standing.
+  Support support = Support::kOpen;
+  double strength = 0;  ///< Orders comparisons of one support.
   const Comparison* comparison = nullptr;
 };
 
@@ -24,14 +24,14 @@ Weighed weigh(const Comparison& comparison, std::size_t among) {
   const auto supports = [&](double bound) { return comparison.or_equal ? bound >= 0 : bound > 0; };
   const double margin = gap.margin();
   const double best = gap.value() + gap.margin(1 - 0.05 / static_cast<double>(among));
-  if (!std::isfinite(best)) {
+  if (!std::isfinite(best) || gap.cut_off()) {
     return {.comparison = &comparison};
   }
   Weighed weighed{.strength = gap.value() / (margin > 0 ? margin : 1), .comparison = &comparison};
   if (supports(gap.value() - margin)) {
-    weighed.standing = Standing::kHolds;
+    weighed.support = Support::kHolds;
   } else if (!supports(best)) {
-    weighed.standing = Standing::kFails;
+    weighed.support = Support::kFails;
   }
   return weighed;
 }
@@ -43,10 +43,11 @@ std::string describe(const Comparison& comparison) {
   if (!comparison.where.empty()) {
     text += " at " + comparison.where;
   }
-  if (!gap.exact()) {
+  if (gap.cut_off()) {
+    text += " (trials were cut off at the step limit, and a lower bound gets no verdict)";
+  } else if (!gap.exact()) {
     const double margin = gap.margin();
-    const EstimateText interval(gap.value(),
-                                Value::List{gap.value() - margin, gap.value() + margin});
+    const EstimateText interval({gap.value(), {gap.value() - margin, gap.value() + margin}});
     text += fmt::format(" (gap {})", interval.interval);
   }
   return text;
@@ -54,18 +55,18 @@ std::string describe(const Comparison& comparison) {
 
 /// A case is all the comparisons about the same cells.
 std::string count_cases(const std::vector<Weighed>& all) {
-  std::map<std::string, Standing> cases;
+  std::map<std::string, Support> cases;
   for (const Weighed& one : all) {
-    Standing& worst = cases.try_emplace(one.comparison->where, one.standing).first->second;
-    worst = std::min(worst, one.standing);
+    Support& worst = cases.try_emplace(one.comparison->where, one.support).first->second;
+    worst = std::min(worst, one.support);
   }
-  const auto count = [&](Standing standing) {
-    return std::ranges::count(cases, standing, &decltype(cases)::value_type::second);
+  const auto count = [&](Support support) {
+    return std::ranges::count(cases, support, &decltype(cases)::value_type::second);
   };
   return cases.size() == 1
              ? ""
              : fmt::format("met in {} of {} cases, missed in {}; the weakest ",
-                           count(Standing::kHolds), cases.size(), count(Standing::kFails));
+                           count(Support::kHolds), cases.size(), count(Support::kFails));
 }
 
 }  // namespace
@@ -77,9 +78,9 @@ Judgement judge(const std::vector<Comparison>& comparisons) {
     all.push_back(weigh(comparison, comparisons.size()));
   }
   const Weighed weakest = std::ranges::min(
-      all, {}, [](const Weighed& one) { return std::pair(one.standing, one.strength); });
+      all, {}, [](const Weighed& one) { return std::pair(one.support, one.strength); });
   const char* const verdicts[] = {"does not hold", "undecided", "holds"};
-  return {verdicts[static_cast<std::size_t>(weakest.standing)],
+  return {verdicts[static_cast<std::size_t>(weakest.support)],
           count_cases(all) + "needs " + describe(*weakest.comparison)};
 }
 

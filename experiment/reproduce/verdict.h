@@ -22,6 +22,7 @@ struct Judgement {
 
 /// A claim holds if the 95% interval of every comparison's difference lies on the claimed side. It
 /// does not hold if one lies on the other side, at a confidence that is raised for their number.
+/// A comparison that rests on a lower bound lies on neither side.
 Judgement judge(const std::vector<Comparison>& comparisons);
 
 }  // namespace muster

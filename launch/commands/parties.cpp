@@ -46,7 +46,7 @@ ExitCode world(const Registry& registry, const Arguments& arguments) {
         log("world", fmt::format("listening at {} for {} agents{}", bound, scenario.agents,
                                  scenario.central ? " and a coordinator" : ""));
       }};
-  return run_and_report(arguments, scenario, [&, lanes = lanes_from(arguments)](Job job) {
+  return run_and_report(registry, arguments, scenario, [&, lanes = lanes_from(arguments)](Job job) {
     job.lanes = lanes;
     return serve(job, options);
   });

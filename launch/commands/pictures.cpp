@@ -12,6 +12,8 @@
 #include "experiment/replay/replay_page.h"
 #include "experiment/replay/verify.h"
 #include "launch/commands/summary.h"
+#include "results/storage/cell_folder.h"
+#include "results/storage/finished.h"
 #include "results/storage/reader.h"
 #include "viewer/report_page.h"
 
@@ -43,9 +45,9 @@ ExitCode publish(const Arguments& arguments, const std::string& path, const std:
   return kExitDone;
 }
 
-ExitCode report(const Registry& /*registry*/, const Arguments& arguments) {
+ExitCode report(const Registry& registry, const Arguments& arguments) {
   const std::string path = page_path(arguments, arguments.text("folder"), "report.html");
-  return publish(arguments, path, report_page(arguments.text("folder")));
+  return publish(arguments, path, report_page(registry, arguments.text("folder")));
 }
 
 std::vector<std::uint64_t> chosen_trials(const Arguments& arguments) {
@@ -61,6 +63,12 @@ ExitCode verify(const Registry& registry, const Arguments& arguments, const std:
     throw InputError("--verify writes no page, so it takes neither --out nor --from");
   }
   const Value summary = verify_recordings(registry, source, chosen_trials(arguments));
+  // Recordings cover few of the trials, so they may verify in a folder that is damaged.
+  const std::optional<CellPlace> place = place_of_cell(source);
+  const std::string results = place ? place->sweep : source;
+  if (member(summary, "ok").flag() && fs::exists(results + "/summary.json")) {
+    check_finished(results, read_summary(results));
+  }
   print_summary(arguments, summary, verification_text);
   return member(summary, "ok").flag() ? kExitDone : kExitFailed;
 }

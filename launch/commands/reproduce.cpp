@@ -1,5 +1,6 @@
 #include "launch/commands/reproduce.h"
 
+#include "experiment/reproduce/reproduce.h"
 #include "launch/commands/summary.h"
 #include "launch/runner.h"
 #include "launch/workers.h"
@@ -11,38 +12,37 @@
 namespace muster {
 namespace {
 
-std::string list_text(const Value& titles) {
+std::string list_text(const Named<std::string>& titles) {
   std::vector<TextRow> rows;
-  for (const auto& [name, title] : titles.table()) {
-    rows.push_back({name, title.text()});
+  for (const auto& [name, title] : titles) {
+    rows.push_back({name, title});
   }
   return text_table(rows);
 }
 
-ExitCode run_reproduce(const Registry& registry, const Arguments& arguments,
-                       const FactFinders& finders) {
+ExitCode run_reproduce(const Registry& registry, const Arguments& arguments) {
   const auto [names, overrides] = names_and_overrides(arguments.texts("names"));
   if (arguments.has("--list")) {
-    Value titles = Value::Table();
+    Named<std::string> titles;
     for (const std::string& scenario : choose_experiments(names)) {
       const Settings written = read_scenario(scenario);
-      titles[experiment_name(scenario)] = written.has("name") ? plain_text(written.at("name")) : "";
+      titles.emplace_back(experiment_name(scenario),
+                          written.has("name") ? plain_text(written.at("name")) : "");
     }
     return print_summary(arguments, titles, list_text);
   }
-  const Value summary = reproduce(registry, make_workers(arguments),
-                                  {.names = names,
-                                   .overrides = overrides,
-                                   .quick = arguments.has("--quick"),
-                                   .folder = out_folder(arguments, {"--resume"}),
-                                   .resume = arguments.has("--resume"),
-                                   .fact_finders = finders});
+  const ReproductionSummary summary = reproduce(registry, make_workers(arguments),
+                                                {.names = names,
+                                                 .overrides = overrides,
+                                                 .quick = arguments.has("--quick"),
+                                                 .folder = out_folder(arguments, {"--resume"}),
+                                                 .resume = arguments.has("--resume")});
   return print_summary(arguments, summary, findings_text);
 }
 
 }  // namespace
 
-Command reproduce_command(const FactFinders& finders) {
+Command reproduce_command() {
   std::vector<Option> options =
       scenario_options({{{.name = "--quick", .help = "Run a tenth of the trials"},
                          {.name = "--list", .help = "List the experiments, and run none"}},
@@ -56,9 +56,7 @@ Command reproduce_command(const FactFinders& finders) {
                     "and any KEY=VALUE changes to them",
                 .repeated = true};
   return {"reproduce", "Run the papers' experiments, and judge their claims", options,
-          [finders](const Registry& registry, const Arguments& arguments) {
-            return run_reproduce(registry, arguments, finders);
-          }};
+          run_reproduce};
 }
 
 }  // namespace muster

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "experiment/reproduce/reproduce.h"
 #include "launch/command.h"
 
 namespace muster {
 
-Command reproduce_command(const FactFinders& finders);
+Command reproduce_command();
 
 }  // namespace muster

@@ -10,14 +10,16 @@
 #include "base/limits.h"
 #include "base/log.h"
 #include "base/stopwatch.h"
+#include "experiment/other_release.h"
 #include "launch/commands/summary.h"
 #include "launch/runner.h"
+#include "launch/workers.h"
 #include "model/scenario/idle_keys.h"
 #include "results/recordings/recorder.h"
 #include "results/storage/fault_log.h"
 #include "results/storage/run_results.h"
 #include "results/text/progress.h"
-#include "results/text/text.h"
+#include "results/text/summary_text.h"
 
 namespace muster {
 namespace {
@@ -38,7 +40,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   if (mode == Mode::kProcesses) {
     check_local_policies(arguments, scenario);
   }
-  return run_and_report(arguments, scenario, make_runner(arguments, mode));
+  return run_and_report(registry, arguments, scenario, make_runner(arguments, mode));
 }
 
 /// The sink for `--save`, after the checks that would otherwise fail at the end of the trial.
@@ -49,12 +51,15 @@ std::function<void(const SavedPolicy&)> saver(const Arguments& arguments,
   }
   scenario.blank_saved_policy();
   const std::string path = arguments.text("--save");
+  if (arguments.has("--out") && belongs_to_results(arguments.text("--out"), path)) {
+    throw InputError(fmt::format("--save {}: the results in --out need that name", path));
+  }
   if (fs::exists(path) && !fs::is_directory(path) && arguments.has("--resume")) {
     log("muster", fmt::format("--save {}: the file exists, and stays as it is", path));
     return {};
   }
   prepare_to_save(path);
-  return [path](const SavedPolicy& saved) { write_file(path, encode(saved)); };
+  return [path](const SavedPolicy& saved) { write_new_file(path, encode(saved)); };
 }
 
 void warn_of_late_faults(const FaultPlan& plan, std::uint32_t longest_trial) {
@@ -118,8 +123,8 @@ std::vector<Option> output_options() {
   return options;
 }
 
-ExitCode run_and_report(const Arguments& arguments, const Scenario& scenario,
-                        const Runner& runner) {
+ExitCode run_and_report(const Registry& registry, const Arguments& arguments,
+                        const Scenario& scenario, const Runner& runner) {
   const std::optional<std::string> out = out_folder(arguments, {"--resume", "--record"});
   Job job{.scenario = scenario,
           .record = arguments.count("--record", 0, 0, limits::kTrials),
@@ -128,8 +133,13 @@ ExitCode run_and_report(const Arguments& arguments, const Scenario& scenario,
   if (out) {
     job.sinks.fault = std::bind_front(note_fault, *out);
   }
-  RunResults results(scenario, out, arguments.has("--resume"));
-  Value summary;
+  const bool resume = arguments.has("--resume");
+  Plan plan = plan_run(scenario);
+  if (resume) {
+    plan = plan_for_folder(registry, make_workers(arguments), *out, std::move(plan));
+  }
+  RunResults results(scenario, std::move(plan), out, resume);
+  Summary summary;
   try {
     std::optional<Recorder> recorder;
     if (job.record > 0) {

@@ -13,6 +13,7 @@ Command run_command();
 std::vector<Option> output_options();
 
 /// Runs the trials, shows progress, stores and prints the results. `run` and `world` share it.
-ExitCode run_and_report(const Arguments& arguments, const Scenario& scenario, const Runner& runner);
+ExitCode run_and_report(const Registry& registry, const Arguments& arguments,
+                        const Scenario& scenario, const Runner& runner);
 
 }  // namespace muster

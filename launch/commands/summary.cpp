@@ -37,11 +37,6 @@ std::pair<std::vector<std::string>, std::vector<std::string>> names_and_override
   return {names, overrides};
 }
 
-ExitCode print_summary(const Arguments& arguments, const Value& summary,
-                       std::string (*as_text)(const Value&)) {
-  fmt::print("{}", arguments.has("--json") ? to_json(summary) + '\n' : as_text(summary));
-  const Value* degraded = summary.find("degraded");
-  return degraded != nullptr && degraded->integer() > 0 ? kExitDegraded : kExitDone;
-}
+void print_text(const std::string& text) { fmt::print("{}", text); }
 
 }  // namespace muster

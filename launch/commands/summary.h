@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/described.h"
 #include "launch/command.h"
 
 // What the commands that produce results share.
@@ -20,8 +21,17 @@ std::optional<std::string> out_folder(const Arguments& arguments,
 std::pair<std::vector<std::string>, std::vector<std::string>> names_and_overrides(
     const std::vector<std::string>& words);
 
+void print_text(const std::string& text);
+
 /// Prints the summary as JSON or through `as_text`. Degraded trials in it give their exit code.
-ExitCode print_summary(const Arguments& arguments, const Value& summary,
-                       std::string (*as_text)(const Value&));
+template <class Described>
+ExitCode print_summary(const Arguments& arguments, const Described& summary,
+                       std::string (*as_text)(const Described&)) {
+  print_text(arguments.has("--json") ? to_json(to_value(summary)) + '\n' : as_text(summary));
+  if constexpr (requires { summary.degraded; }) {
+    return summary.degraded > 0 ? kExitDegraded : kExitDone;
+  }
+  return kExitDone;
+}
 
 }  // namespace muster

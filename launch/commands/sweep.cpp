@@ -6,15 +6,15 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "experiment/benchmark.h"
 #include "experiment/checked_sweep.h"
+#include "experiment/merge.h"
 #include "launch/commands/summary.h"
 #include "launch/job_array.h"
 #include "launch/runner.h"
 #include "launch/workers.h"
 #include "model/scenario/scenario_file.h"
-#include "results/storage/csv.h"
-#include "results/storage/merge.h"
-#include "results/storage/reader.h"
+#include "results/text/summary_text.h"
 #include "results/text/text.h"
 
 namespace muster {
@@ -52,45 +52,69 @@ Shard read_shard(const Arguments& arguments) {
   return {static_cast<std::size_t>(number.integer()), static_cast<std::size_t>(count.integer())};
 }
 
-Value dry_run(const Plan& plan, Shard shard) {
-  Value::List cells;
-  std::uint64_t total = 0;
+struct ListedCell {
+  Value::Table keys;
+  std::string setting;
+  std::uint64_t trials = 0;
+};
+BOOST_DESCRIBE_STRUCT(ListedCell, (), (keys, setting, trials))
+
+struct DryRun {
+  std::vector<std::string> axes;
+  std::vector<ListedCell> cells;
+  std::uint64_t trials = 0;
+};
+BOOST_DESCRIBE_STRUCT(DryRun, (), (axes, cells, trials))
+
+DryRun dry_run(const Plan& plan, Shard shard) {
+  DryRun listed{.axes = plan.axes};
   for (const PlannedCell& cell : plan.cells) {
     const std::uint64_t trials =
-        shard.number == 0 ? cell.trials : plan.share(cells.size(), shard.number).size();
-    cells.emplace_back(Value::Table{
-        {"keys", cell.keys}, {"setting", member(cell.about, "setting")}, {"trials", trials}});
-    total += trials;
+        shard.number == 0 ? cell.trials : plan.share(listed.cells.size(), shard.number).size();
+    listed.cells.push_back({cell.keys, cell.about.setting, trials});
+    listed.trials += trials;
   }
-  return Value::Table{{"axes", Value::list_of(plan.axes)}, {"cells", cells}, {"trials", total}};
+  return listed;
 }
 
-std::string dry_run_text(const Value& summary) {
-  std::vector<TextRow> rows{texts_of(member(summary, "axes"))};
+std::string dry_run_text(const DryRun& listed) {
+  std::vector<TextRow> rows{listed.axes};
   rows[0].insert(rows[0].end(), {"setting", "n"});
-  for (const Value& cell : member(summary, "cells").list()) {
-    TextRow& row = rows.emplace_back(key_fields(cell));
-    row.insert(row.end(), {member(cell, "setting").text(), plain_text(member(cell, "trials"))});
+  for (const ListedCell& cell : listed.cells) {
+    TextRow& row = rows.emplace_back(key_fields(cell.keys));
+    row.insert(row.end(), {cell.setting, std::to_string(cell.trials)});
   }
   return fmt::format("{}\nChecked {} with {} in all. Nothing was run.\n", text_table(rows),
-                     counted(rows.size() - 1, "cell"),
-                     counted(count_of(summary, "trials"), "trial"));
+                     counted(listed.cells.size(), "cell"), counted(listed.trials, "trial"));
 }
 
-std::string shard_text(const Value& summary) {
+struct ShardDone {
+  std::size_t shard = 0;
+  std::size_t shards = 0;
+  std::size_t degraded = 0;
+};
+BOOST_DESCRIBE_STRUCT(ShardDone, (), (shard, shards, degraded))
+
+std::string shard_text(const ShardDone& done) {
   return fmt::format("Shard {} of {} is done. When all are, `muster merge` joins them.\n{}",
-                     count_of(summary, "shard"), count_of(summary, "shards"),
-                     count_of(summary, "degraded") > 0 ? "Some of its trials are degraded.\n" : "");
+                     done.shard, done.shards,
+                     done.degraded > 0 ? "Some of its trials are degraded.\n" : "");
 }
 
-std::string jobs_text(const Value& jobs) {
-  const Value& array = member(jobs, "array_job");
+struct Submitted {
+  std::vector<std::size_t> shards;
+  std::optional<std::string> array_job;
+  std::string merge_job;
+  std::string folder;
+};
+BOOST_DESCRIBE_STRUCT(Submitted, (), (shards, array_job, merge_job, folder))
+
+std::string jobs_text(const Submitted& jobs) {
   return fmt::format("{} Job {} will merge them into {}; the logs go to its slurm/.\n",
-                     array.empty()
-                         ? "Every shard is done."
-                         : fmt::format("Job {} runs {}.", array.text(),
-                                       counted(member(jobs, "shards").list().size(), "shard")),
-                     member(jobs, "merge_job").text(), member(jobs, "folder").text());
+                     jobs.array_job ? fmt::format("Job {} runs {}.", *jobs.array_job,
+                                                  counted(jobs.shards.size(), "shard"))
+                                    : "Every shard is done.",
+                     jobs.merge_job, jobs.folder);
 }
 
 ExitCode submit_sweep(const Arguments& arguments, const CheckedSweep& sweep,
@@ -109,17 +133,19 @@ ExitCode submit_sweep(const Arguments& arguments, const CheckedSweep& sweep,
       array.sweep_options.insert(array.sweep_options.end(), {option, arguments.text(option)});
     }
   }
-  Value jobs = submit(array, sweep.plan());
-  jobs["folder"] = out;
+  auto jobs = from_value<Submitted>(submit(array, sweep.plan()));
+  jobs.folder = out;
   return print_summary(arguments, jobs, jobs_text);
 }
 
 ExitCode sweep(const Registry& registry, const Arguments& arguments) {
   const Shard shard = read_shard(arguments);
   const bool resume = arguments.has("--resume");
-  CheckedSweep sweep(registry, make_workers(arguments),
-                     Sweep(registry, read_scenario(arguments.text("scenario")),
-                           arguments.texts("overrides"), arguments.texts("--exclude")),
+  const std::vector<std::string> words = arguments.texts("overrides");
+  const std::vector<std::string> exclusions = arguments.texts("--exclude");
+  Settings written = read_scenario(arguments.text("scenario"));
+  note_benchmark_changes(written, words, exclusions);
+  CheckedSweep sweep(registry, make_workers(arguments), Sweep(registry, written, words, exclusions),
                      arguments.text("--compare"));
   sweep.plan().shards = shard.count;
   sweep.record(arguments.count("--record", 0, 0, limits::kTrials));
@@ -128,6 +154,9 @@ ExitCode sweep(const Registry& registry, const Arguments& arguments) {
   }
   const std::optional<std::string> out =
       out_folder(arguments, {"--resume", "--record", "--shard", "--slurm"});
+  if (resume || shard.count > 0) {
+    sweep.go_on_with(*out);
+  }
   if (arguments.has("--slurm")) {
     return submit_sweep(arguments, sweep, *out);
   }
@@ -135,15 +164,14 @@ ExitCode sweep(const Registry& registry, const Arguments& arguments) {
     return print_summary(arguments, sweep.run(out, resume, "sweep"), summary_text);
   }
   const std::size_t degraded = sweep.run_shard(*out, shard.number, resume);
-  return print_summary(
-      arguments,
-      Value::Table{{"shard", shard.number}, {"shards", shard.count}, {"degraded", degraded}},
-      shard_text);
+  return print_summary(arguments, ShardDone{shard.number, shard.count, degraded}, shard_text);
 }
 
-ExitCode merge(const Registry& /*registry*/, const Arguments& arguments) {
-  return print_summary(
-      arguments, merge_shards(arguments.texts("folders"), out_folder(arguments, {})), summary_text);
+ExitCode merge(const Registry& registry, const Arguments& arguments) {
+  return print_summary(arguments,
+                       merge_shards(registry, make_workers(arguments), arguments.texts("folders"),
+                                    out_folder(arguments, {})),
+                       summary_text);
 }
 
 }  // namespace

@@ -21,8 +21,15 @@ ExitCode run_tune(const Registry& registry, const Arguments& arguments) {
   options.rounds = arguments.count("--rounds", options.rounds, 1, 1'000'000);
   options.halvings = arguments.count("--halvings", options.halvings, 0, 20);
   options.check_trials = arguments.count("--fresh-trials", 0, 2, limits::kTrials);
-  const Value summary = tune(registry, make_workers(arguments),
-                             read_scenario(arguments.text("scenario"), overrides), options);
+  if (arguments.has("--maximize") && arguments.has("--minimize")) {
+    throw InputError("give either --maximize or --minimize");
+  }
+  options.maximize = arguments.has("--maximize");
+  if (options.maximize || arguments.has("--minimize")) {
+    options.column = arguments.text(options.maximize ? "--maximize" : "--minimize");
+  }
+  const TuningSummary summary = tune(registry, make_workers(arguments),
+                                     read_scenario(arguments.text("scenario"), overrides), options);
   return print_summary(arguments, summary, tuning_text);
 }
 
@@ -38,7 +45,13 @@ Command tune_command() {
         {.name = "--halvings", .value = "N", .help = "How often the step is halved (5)"},
         {.name = "--fresh-trials",
          .value = "N",
-         .help = "Trials that measure the gain (as many as the scenario's)"}},
+         .help = "Trials that measure the gain (as many as the scenario's)"},
+        {.name = "--maximize",
+         .value = "COLUMN",
+         .help = "Raise this column, such as log.NAME, in place of the metric"},
+        {.name = "--minimize",
+         .value = "COLUMN",
+         .help = "Lower this column, in place of the metric"}},
        runner_options()});
   options[1] = {.name = "keys",
                 .value = "KEY",

@@ -6,6 +6,7 @@
 #include "agent/fire/boltzmann.h"
 #include "launch/fire/solve.h"
 #include "model/fire/views.h"
+#include "model/scenario/scenario.h"
 #include "results/statistics/statistics.h"
 #include "results/storage/reader.h"
 
@@ -86,6 +87,8 @@ Value chances(const Registry& registry, const Settings& written) {
 
 }  // namespace
 
-FactFinders fact_finders() { return {{"allocations", allocations}, {"chances", chances}}; }
+std::map<std::string, FactFinder> fact_finders() {
+  return {{"allocations", allocations}, {"chances", chances}};
+}
 
 }  // namespace muster::fire

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "experiment/reproduce/reproduce.h"
+#include <map>
+#include <string>
+
+#include "model/domain.h"
 
 namespace muster::fire {
 
 /// For the thesis's worked examples, by the name that `reproduce.facts` gives.
-FactFinders fact_finders();
+std::map<std::string, FactFinder> fact_finders();
 
 }  // namespace muster::fire

@@ -3,7 +3,6 @@
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <limits>
 
 namespace muster {
 namespace {
@@ -12,8 +11,6 @@ namespace math = boost::math;
 using InDoubles = math::policies::policy<math::policies::promote_double<false>>;
 using StudentsT = math::students_t_distribution<double, InDoubles>;
 using FisherF = math::fisher_f_distribution<double, InDoubles>;
-
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 double two_sided(double difference, double error, double freedom) {
   if (error == 0) {
@@ -31,7 +28,12 @@ void Moments::add(double number) {
   const double before = count_ == 0 ? number : mean();
   ++count_;
   sum_ += number;
-  squared_deviations_ += (number - before) * (number - mean());
+  // Welford's update, and Pebay's for the third moment.
+  const double square = (number - before) * (number - mean());
+  const double shift = (number - before) / static_cast<double>(count_);
+  cubed_deviations_ +=
+      shift * (square * (static_cast<double>(count_) - 2) - 3 * squared_deviations_);
+  squared_deviations_ += square;
 }
 
 double Moments::variance() const {
@@ -40,15 +42,30 @@ double Moments::variance() const {
 
 double Moments::error() const { return std::sqrt(variance() / static_cast<double>(count_)); }
 
+double Moments::skewness() const {
+  const double spread = squared_deviations_ / static_cast<double>(count_);
+  const bool varies = std::sqrt(spread) > 1e-9 * std::abs(mean());
+  return varies ? cubed_deviations_ / (squared_deviations_ * std::sqrt(spread)) : kUnknown;
+}
+
 double interval_width(std::uint64_t count, double confidence) {
   return count < 2 ? kUnknown
                    : quantile(StudentsT(static_cast<double>(count - 1)), (1 + confidence) / 2);
 }
 
-Value estimate(const Moments& sample) {
+Estimate estimate(const Moments& sample) {
   const double mean = sample.mean();
   const double margin = interval_width(sample.count()) * sample.error();
-  return Value::Table{{"mean", mean}, {"ci95", Value::List{mean - margin, mean + margin}}};
+  return {mean, {mean - margin, mean + margin}};
+}
+
+// Cochran's rule.
+double trials_for_skewness(double skewness) { return 25 * skewness * skewness; }
+
+// A small sample's skewness is mostly noise, so a mild one counts for nothing.
+bool is_too_skewed(double skewness, std::uint64_t trials) {
+  constexpr double kMild = 1.5;
+  return std::abs(skewness) > kMild && static_cast<double>(trials) < trials_for_skewness(skewness);
 }
 
 double paired_t_test(const Moments& differences) {
@@ -82,7 +99,7 @@ Anova anova(std::span<const Moments> groups) {
   const double error_freedom = count - static_cast<double>(groups.size());
   const double f = (between / group_freedom) / (within / error_freedom);
   if (group_freedom < 1 || error_freedom < 1 || std::isnan(f)) {
-    return {kUnknown, kUnknown};
+    return {};
   }
   return {f, std::isinf(f) ? 0 : cdf(complement(FisherF(group_freedom, error_freedom), f))};
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "results/storage/reader.h"
-
 namespace muster {
 
 void TrialOrder::add(TrialResult result) {
@@ -20,16 +18,15 @@ std::optional<TrialResult> TrialOrder::pop() {
   return std::move(early_.extract(early_.begin()).mapped());
 }
 
-Tally::Tally(std::vector<std::string> columns)
-    : columns_(std::move(columns)), moments_(columns_.size() + 1) {
-  columns_.emplace_back("steps");
-}
+Tally::Tally(const Plan& plan, std::size_t cell)
+    : cell_(plan.cells[cell]), columns_(plan.columns_of(cell)), moments_(columns_.size()) {}
 
 void Tally::add(const TrialResult& result) {
-  for (std::size_t column = 0; column + 1 < moments_.size(); ++column) {
-    moments_[column].add(result.values.at(column));
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    if (const std::optional<double> number = columns_[column].read(result)) {
+      moments_[column].add(*number);
+    }
   }
-  moments_.back().add(result.steps);
   curve_.resize(std::max(curve_.size(), result.curve.size()));
   for (std::size_t point = 0; point < result.curve.size(); ++point) {
     const double value = result.curve[point];
@@ -44,35 +41,30 @@ void Tally::add(const TrialResult& result) {
   std::ranges::transform(fates_, result.fates, fates_.begin(), std::plus());
 }
 
-void Tally::report(Value& summary, const Value& about) const {
-  for (const auto& [name, value] : about.table()) {
-    summary[name] = value;
-  }
-  Value columns;
+CellSummary Tally::summary() const {
+  CellSummary cell{cell_.about,
+                   Totals{.trials = metric().count(),
+                          .digest = to_hex(digest_.value()),
+                          .agent_steps = steps_ * cell_.about.agents,
+                          .degraded = degraded_,
+                          .unfinished = unfinished_},
+                   estimate(metric()), cell_.keys};
+  cell.sd = std::sqrt(metric().variance());
+  cell.skewness = metric().skewness();
   for (std::size_t column = 0; column < columns_.size(); ++column) {
-    columns[columns_[column]] = estimate(moments_[column]);
+    if (const Moments& sample = moments_[column]; sample.count() > 0) {
+      cell.columns.emplace_back(columns_[column].name,
+                                ColumnMean{estimate(sample), sample.count()});
+    }
   }
-  summary["trials"] = metric().count();
-  summary["mean"] = metric().mean();
-  summary["ci95"] = columns[columns_.front()]["ci95"];
-  summary["sd"] = std::sqrt(metric().variance());
-  summary["digest"] = to_hex(digest_.value());
-  summary["agent_steps"] = steps_ * count_of(about, "agents");
-  summary["degraded"] = degraded_;
-  summary["unfinished"] = unfinished_;
-  summary["columns"] = std::move(columns);
-  summary["messages"] = messages();
-}
-
-Value Tally::messages() const {
-  Value dropped;
+  cell.messages = {.sent = messages_sent_, .delivered = fates_[0]};
   for (std::size_t fate = 1; fate < fates_.size(); ++fate) {
-    dropped[kFateNames[fate]] = fates_[fate];
+    cell.messages.dropped.emplace_back(kFateNames[fate], fates_[fate]);
   }
-  return Value::Table{{"sent", messages_sent_}, {"delivered", fates_[0]}, {"dropped", dropped}};
+  return cell;
 }
 
-std::vector<CurvePoint> Tally::curve(std::size_t stride) const {
+std::vector<CurvePoint> Tally::curve() const {
   const auto count = static_cast<double>(metric().count());
   const double width = interval_width(metric().count());
   std::vector<CurvePoint> points;
@@ -80,7 +72,7 @@ std::vector<CurvePoint> Tally::curve(std::size_t stride) const {
     const double mean = sums.values / count;
     const double variance = std::max(sums.squares - mean * sums.values, 0.0) / (count - 1);
     const double margin = width * std::sqrt(variance / count);
-    points.push_back({points.size() * stride, mean, mean - margin, mean + margin});
+    points.push_back({points.size() * cell_.curve_stride, mean, mean - margin, mean + margin});
   }
   return points;
 }

@@ -7,7 +7,7 @@
 
 #include "base/digest.h"
 #include "model/trial.h"
-#include "results/statistics/statistics.h"
+#include "results/storage/plan.h"
 
 namespace muster {
 
@@ -34,15 +34,13 @@ struct CurvePoint {
 /// The statistics and the digest of one scenario's trials, which must come in trial order.
 class Tally {
  public:
-  /// `columns` are the domain's.
-  explicit Tally(std::vector<std::string> columns);
+  Tally(const Plan& plan, std::size_t cell);
 
   void add(const TrialResult& result);
 
   const Moments& metric() const { return moments_.front(); }
-  /// Adds a cell's members to the summary: those of `about`, and the statistics.
-  void report(Value& summary, const Value& about) const;
-  std::vector<CurvePoint> curve(std::size_t stride) const;
+  CellSummary summary() const;
+  std::vector<CurvePoint> curve() const;
 
  private:
   struct Sums {
@@ -50,10 +48,9 @@ class Tally {
     double squares = 0;
   };
 
-  Value messages() const;
-
-  std::vector<std::string> columns_;  ///< The domain's, and then the steps.
-  std::vector<Moments> moments_;
+  const PlannedCell& cell_;
+  std::vector<Column> columns_;
+  std::vector<Moments> moments_;  ///< For each column.
   /// Plain sums, because a trial counts as 0 after its end without being visited.
   std::vector<Sums> curve_;
   Digest digest_;

@@ -15,8 +15,7 @@ std::string cell_folder(const std::string& sweep, std::size_t cell) {
 std::optional<CellPlace> place_of_cell(const std::string& path) {
   const fs::path folder = fs::weakly_canonical(path);
   const fs::path sweep = folder.parent_path().parent_path();
-  if (folder.parent_path() != cells_folder(sweep) || !fs::exists(sweep / "cells.csv") ||
-      !fs::exists(sweep / "summary.json")) {
+  if (folder.parent_path() != cells_folder(sweep) || !fs::exists(sweep / "summary.json")) {
     return std::nullopt;
   }
   return CellPlace{sweep, folder.filename()};

@@ -1,11 +1,10 @@
 #include "results/storage/csv.h"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <system_error>
+
+#include "base/files.h"
+#include "results/storage/summary.h"
 
 namespace muster {
 
@@ -34,39 +33,6 @@ std::string csv_field(const Value& value) {
   return quoted + '"';
 }
 
-std::vector<std::string> read_csv_row(std::istream& file) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  for (std::string line; std::getline(file, line);) {
-    line.erase(0, line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    for (const char letter : line) {
-      if (letter == '"') {
-        quoted = !quoted;
-      } else if (letter == ',' && !quoted) {
-        fields.emplace_back();
-      } else if (letter != '\r' && letter != ' ') {
-        fields.back() += letter;
-      }
-    }
-    if (quoted) {
-      continue;
-    }
-    if (!std::ranges::all_of(fields, &std::string::empty)) {
-      return fields;
-    }
-    fields.resize(1);
-  }
-  return {};
-}
-
-std::optional<double> csv_number(const std::string& field) {
-  double number = 0;
-  const char* const end = field.data() + field.size();
-  const auto [stop, error] = std::from_chars(field.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
-}
-
 CsvFile::CsvFile(std::string path, const std::vector<std::string>& header)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), "wbe"), std::fclose) {
   require(file_ != nullptr);
@@ -86,7 +52,8 @@ void CsvFile::flush() { require(std::fflush(file_.get()) == 0); }
 
 void CsvFile::finish() {
   flush();
-  require(fdatasync(fileno(file_.get())) == 0);
+  sync_to_disk(fileno(file_.get()), path_);
+  require(std::fclose(file_.release()) == 0);
 }
 
 void CsvFile::write(std::string_view text) {

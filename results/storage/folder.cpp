@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <filesystem>
@@ -11,10 +12,8 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
-#include "base/version.h"
 #include "results/storage/cell_folder.h"
-#include "results/storage/csv.h"
-#include "results/storage/reader.h"
+#include "results/storage/finished.h"
 
 namespace muster {
 namespace {
@@ -50,16 +49,16 @@ void remove_journals(const std::string& folder) {
   fs::remove(folder + "/journal", ignored);
 }
 
-Value read_finished(const std::string& path, const Plan& plan, bool resume) {
+Summary read_finished(const std::string& path, const Plan& plan, bool resume) {
   if (!resume) {
     throw InputError(path + " holds results already, and they are never overwritten");
   }
-  Value summary = read_summary(path);
-  if (const Value* identity = summary.find("identity");
-      identity == nullptr || *identity != plan.identity()) {
+  Summary summary = read_summary(path);
+  if (summary.identity != plan.identity()) {
     throw InputError(
         fmt::format("{0} holds the results of another scenario; see {0}/scenario.toml", path));
   }
+  check_finished(path, summary);
   return summary;
 }
 
@@ -72,10 +71,6 @@ void check_unfinished(const std::string& path, const Plan& plan, bool resume) {
     throw InputError(
         fmt::format("{} holds a {} that is unfinished or still running; add --resume to finish it",
                     path, plan.kind));
-  }
-  if (const Value& version = member(there.head, "muster"); version != muster_version()) {
-    log("muster", fmt::format("warning: Muster {} began {}; its trials may differ from this one's",
-                              plain_text(version), path));
   }
 }
 
@@ -130,6 +125,16 @@ void Folder::give_up(const Journal& journal) const {
   }
 }
 
+bool belongs_to_results(const std::string& folder, const std::string& path) {
+  const auto whole = [](const std::string& name) {
+    return fs::weakly_canonical(fs::absolute(name));
+  };
+  const fs::path inside = whole(path).lexically_relative(whole(folder));
+  const std::string first = inside.empty() ? "" : inside.begin()->string();
+  return first == "." || first == "summary.json" || first == "journal" ||
+         std::ranges::count(kOwnNames, first) > 0;
+}
+
 std::string plan_path(const std::string& folder) { return folder + "/journal/plan.json"; }
 
 std::string journal_path(const std::string& folder, const Plan& plan, std::size_t shard) {
@@ -153,8 +158,12 @@ std::uint64_t trials_left(const Plan& plan, std::size_t shard, const Journal& jo
   return left;
 }
 
-void finish_folder(const std::string& folder, const Value& summary) {
-  write_file(folder + "/summary.json", to_json(summary, 2) + '\n');
+void finish_folder(const std::string& folder, const Summary& summary) {
+  // The journal must outlive a crash that loses the names of the other files.
+  const Descriptor names(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  sync_to_disk(names.get(), folder);
+  write_file(folder + "/summary.json", to_json(to_value(summary), 2) + '\n');
+  sync_to_disk(names.get(), folder);
   remove_journals(folder);
 }
 

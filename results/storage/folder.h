@@ -14,12 +14,12 @@ namespace muster {
 class Folder {
  public:
   /// Claims the folder for the plan. Shards of one plan may share it. Throws InputError if it holds
-  /// other results, or these and `resume` is false.
+  /// other results, or these and `resume` is false, or is damaged.
   Folder(std::string path, const Plan& plan, const Snapshot& snapshot, bool resume);
 
   const std::string& path() const { return path_; }
   /// The summary, if an earlier command has finished the folder.
-  const std::optional<Value>& finished() const { return finished_; }
+  const std::optional<Summary>& finished() const { return finished_; }
 
   /// Call it while an error passes. A new folder without trials is emptied, so that the corrected
   /// command can use it; otherwise the user learns how to go on.
@@ -29,9 +29,12 @@ class Folder {
   void refuse_foreign_files() const;
 
   std::string path_;
-  std::optional<Value> finished_;
+  std::optional<Summary> finished_;
   bool is_new_ = false;
 };
+
+/// Whether `path` is, or lies in, something that the results in `folder` will consist of.
+bool belongs_to_results(const std::string& folder, const std::string& path);
 
 std::string plan_path(const std::string& folder);
 std::string journal_path(const std::string& folder, const Plan& plan, std::size_t shard);
@@ -42,6 +45,6 @@ Journal open_journal(const std::string& folder, const Plan& plan, std::size_t sh
 std::uint64_t trials_left(const Plan& plan, std::size_t shard, const Journal& journal);
 
 /// Writes summary.json, which marks the folder as finished, and removes the journals.
-void finish_folder(const std::string& folder, const Value& summary);
+void finish_folder(const std::string& folder, const Summary& summary);
 
 }  // namespace muster

@@ -36,8 +36,12 @@ void require(bool success, const char* verb, const std::string& path) {
   }
 }
 
+bool only_reads(Journal::Access access) {
+  return access == Journal::Access::kRead || access == Journal::Access::kPeek;
+}
+
 Descriptor open_locked(const std::string& path, Journal::Access access) {
-  const bool reads = access == Journal::Access::kRead;
+  const bool reads = only_reads(access);
   const int creation = access == Journal::Access::kCreate ? O_CREAT | O_EXCL : O_CREAT;
   Descriptor file(open(path.c_str(), O_CLOEXEC | (reads ? O_RDONLY : O_RDWR | creation), 0666));
   if (file.get() < 0 && errno == EEXIST) {
@@ -45,7 +49,8 @@ Descriptor open_locked(const std::string& path, Journal::Access access) {
   }
   require(file.get() >= 0, "open", path);
   // Some cluster file systems have no locks, which is no reason to refuse.
-  if (flock(file.get(), LOCK_NB | (reads ? LOCK_SH : LOCK_EX)) != 0 && errno == EWOULDBLOCK) {
+  if (access != Journal::Access::kPeek &&
+      flock(file.get(), LOCK_NB | (reads ? LOCK_SH : LOCK_EX)) != 0 && errno == EWOULDBLOCK) {
     throw InputError(path + " is in use by a command that is still running");
   }
   return file;
@@ -126,7 +131,7 @@ Journal::Journal(std::string path, const std::string& title, Access access)
   } else {
     unwritten_ = line;
   }
-  if (access != Access::kRead) {
+  if (!only_reads(access)) {
     require(ftruncate(file_.get(), static_cast<off_t>(size_ - unwritten_.size())) == 0, "write",
             path_);
   }
@@ -164,6 +169,9 @@ void Journal::add(Effort effort) {
   put(payload, effort);
   append(kEffort, payload);
   flush();
+  if (buffer_limit_ == 0) {
+    sync_to_disk(file_.get(), path_);
+  }
   effort_ += effort;
 }
 

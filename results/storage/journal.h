@@ -9,25 +9,16 @@
 
 #include "base/descriptor.h"
 #include "model/job.h"
+#include "results/storage/summary.h"
 
 namespace muster {
-
-/// What running trials took. It is no part of their results.
-struct Effort {
-  double seconds = 0;
-  std::uint64_t retries = 0;
-
-  void operator+=(const Effort& more) {
-    seconds += more.seconds;
-    retries += more.retries;
-  }
-};
 
 /// Finished trials of any cells, appended to one file as they come. Each record has a checksum, so
 /// whatever cuts the file short loses only the record that it cut. Calls must not overlap.
 class Journal {
  public:
-  enum class Access : std::uint8_t { kCreate, kContinue, kRead };
+  /// `kPeek` reads what is there so far, even if another command is writing.
+  enum class Access : std::uint8_t { kCreate, kContinue, kRead, kPeek };
 
   /// Reads records from one offset to another.
   class Cursor {
@@ -59,13 +50,14 @@ class Journal {
   Journal();
 
   void add(std::size_t cell, const TrialResult& result);
+  /// Ends a stretch of work. A journal with a name is then on the disk.
   void add(Effort effort);
 
   bool empty() const { return cells_.empty(); }
   const Effort& effort() const { return effort_; }
   /// Those of `wanted` that the journal does not hold.
   TrialSet missing(std::size_t cell, const TrialSet& wanted) const;
-  /// Adding `Effort` must come first: it ends a stretch of work and writes what is buffered.
+  /// Adding `Effort` must come first, as it writes what is buffered.
   Cursor read(std::size_t cell) const;
 
  private:
@@ -83,7 +75,7 @@ class Journal {
 
   std::string path_;
   Descriptor file_;
-  std::size_t buffer_limit_ = 0;
+  std::size_t buffer_limit_ = 0;  ///< Only a temporary journal has a buffer.
   std::string unwritten_;
   std::uint64_t size_ = 0;  ///< With what is unwritten.
   std::map<std::size_t, Extent> cells_;

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/version.h"
+#include "results/storage/conditions.h"
 #include "results/storage/csv.h"
-#include "results/storage/reader.h"
+#include "results/storage/finished.h"
 #include "results/storage/snapshot.h"
 
 namespace muster {
@@ -15,44 +18,36 @@ namespace {
 
 std::string show(const Value* value) { return value == nullptr ? "not set" : to_toml(*value); }
 
-std::string first_changed_key(const Value& there, const Value& here) {
-  for (const Value* side : {&here, &there}) {
-    for (const auto& [key, value] : side->table()) {
-      if (show(there.find(key)) != show(here.find(key))) {
-        return fmt::format("{} is {} there and {} here", key, show(there.find(key)),
-                           show(here.find(key)));
-      }
-    }
-  }
-  return {};
-}
-
 std::string describe_shards(std::size_t shards) {
   return shards == 0 ? "no shards" : fmt::format("{} shards", shards);
 }
 
-Plan decode(const Value& document) {
-  Plan plan{.kind = member(document, "kind").text(),
-            .head = member(document, "head"),
-            .columns = texts_of(member(document, "columns")),
-            .axes = texts_of(member(document, "axes")),
-            .compare = member(document, "compare").text(),
-            .claims = member(document, "claims").text(),
-            .shards = count_of(document, "shards"),
-            .settings = member(document, "settings").table()};
-  for (const Value& cell : member(document, "cells").list()) {
-    plan.cells.push_back({.keys = member(cell, "keys").table(),
-                          .about = member(cell, "about"),
-                          .trials = count_of(cell, "trials"),
-                          .curve_stride = count_of(cell, "curve_stride"),
-                          .identity = member(cell, "identity").text()});
-  }
-  return plan;
-}
-
 }  // namespace
 
+void Plan::add(PlannedCell cell) {
+  for (const std::string& name : cell.columns) {
+    if (std::ranges::count(columns, name) == 0) {
+      columns.push_back(name);
+    }
+  }
+  cells.push_back(std::move(cell));
+}
+
+void Plan::keep_columns_of(const Plan& earlier) {
+  counts_bytes = counts_bytes && earlier.counts_bytes;
+  columns.resize(1);
+  for (PlannedCell& cell : std::exchange(cells, {})) {
+    const auto first_new =
+        std::ranges::mismatch(cell.columns, earlier.cells.at(cells.size()).columns).in1;
+    cell.columns.erase(first_new, cell.columns.end());
+    add(std::move(cell));
+  }
+}
+
 std::string Plan::identity() const {
+  if (earlier_identity) {
+    return *earlier_identity;
+  }
   Digest digest;
   digest.add_all(kind).add_all(compare).add_all(claims);
   for (const PlannedCell& cell : cells) {
@@ -84,68 +79,98 @@ std::size_t Plan::shard_of(std::size_t cell, std::size_t part) const {
   return (part + parts - cell % parts) % parts + 1;
 }
 
+std::vector<Column> Plan::columns_of(std::size_t cell) const {
+  std::vector<Column> all;
+  all.reserve(columns.size());
+  for (const std::string& name : columns) {
+    all.push_back(domain_column(name, cells[cell].columns));
+  }
+  std::ranges::move(count_columns(counts_bytes), std::back_inserter(all));
+  return all;
+}
+
+Column Plan::column(std::size_t cell, const std::string& name) const {
+  const std::vector<Column> all = columns_of(cell);
+  std::vector<std::string> names;
+  std::ranges::transform(all, std::back_inserter(names), &Column::name);
+  return all[match_name(name, names, "column")];
+}
+
+Summary Plan::blank_summary() const {
+  Summary summary;
+  static_cast<Heading&>(summary) = head;
+  summary.identity = identity();
+  summary.axes = axes;
+  if (!compare.empty()) {
+    summary.compare = compare;
+  }
+  summary.benchmark = benchmark;
+  return summary;
+}
+
 PlannedCell plan_cell(const Scenario& scenario, Value::Table keys) {
-  const Settings& settings = scenario.settings;
   Digest identity;
-  for (const auto& [key, value] : essence(settings)) {
+  for (const auto& [key, value] : essence(scenario.settings)) {
     identity.add_all(key).add_all(to_toml(value));
   }
   return {.keys = std::move(keys),
-          .about = Value::Table{{"policy", settings.at("policy")},
-                                {"agents", scenario.agents},
-                                {"seed", settings.at("seed")},
-                                {"setting", scenario.rules.setting},
-                                {"radio", scenario.radio.name}},
+          .about = conditions_of(scenario),
           .trials = scenario.trials,
           .curve_stride = scenario.rules.curve_stride,
-          .identity = to_hex(identity.value())};
+          .identity = to_hex(identity.value()),
+          .columns = scenario.domain.columns,
+          .has_coordinator = scenario.has_coordinator()};
 }
 
-Plan start_plan(std::string kind, const Scenario& first) {
+Plan start_plan(const std::string& kind, const Scenario& first) {
   const Settings& settings = first.settings;
-  Value head = Value::Table{{"format_version", kResultsFormat},
-                            {"muster", muster_version()},
-                            {"kind", kind},
-                            {"name", settings.has("name") ? settings.at("name") : ""},
-                            {"domain", first.domain.name},
-                            {"metric", first.domain.columns.front()},
-                            {"higher_is_better", first.domain.higher_is_better},
-                            {"curve_label", first.domain.curve_label},
-                            {"files", file_hashes(settings)}};
-  return {.kind = std::move(kind),
-          .head = std::move(head),
-          .columns = first.domain.columns,
+  return {.kind = kind,
+          .head = {.muster = muster_version(),
+                   .kind = kind,
+                   .name = settings.has("name") ? settings.text("name") : "",
+                   .domain = first.domain.name,
+                   .metric = first.domain.columns.front(),
+                   .higher_is_better = first.domain.higher_is_better,
+                   .curve_label = first.domain.curve_label,
+                   .files = from_value<Named<std::string>>(file_hashes(settings)),
+                   .packages = from_value<Named<std::string>>(installed_packages(settings))},
+          .counts_bytes = true,
           .settings = essence(settings)};
 }
 
-std::string encode(const Plan& plan) {
-  Value::List cells;
-  for (const PlannedCell& cell : plan.cells) {
-    cells.emplace_back(Value::Table{{"keys", cell.keys},
-                                    {"about", cell.about},
-                                    {"trials", cell.trials},
-                                    {"curve_stride", cell.curve_stride},
-                                    {"identity", cell.identity}});
-  }
-  return to_json(Value::Table{{"format_version", kResultsFormat},
-                              {"kind", plan.kind},
-                              {"head", plan.head},
-                              {"columns", Value::list_of(plan.columns)},
-                              {"axes", Value::list_of(plan.axes)},
-                              {"compare", plan.compare},
-                              {"claims", plan.claims},
-                              {"shards", plan.shards},
-                              {"settings", plan.settings},
-                              {"cells", std::move(cells)}});
+Plan plan_run(const Scenario& scenario) {
+  Plan plan = start_plan("run", scenario);
+  plan.add(plan_cell(scenario));
+  return plan;
 }
+
+std::string encode(const Plan& plan) { return to_json(to_value(plan)); }
 
 Plan read_plan(const std::string& path) {
   const Value document = read_versioned_json(path);
-  try {
-    return decode(document);
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{} is damaged: {}", path, error.what()));
+  return blaming_damage(path, [&] {
+    auto plan = from_value<Plan>(document);
+    if (plan.cells.empty() || plan.columns.empty()) {
+      throw InputError("it has no cells or no columns");
+    }
+    // In release 0.1.0 all cells had the same.
+    for (PlannedCell& cell : plan.cells) {
+      cell.columns = cell.columns.empty() ? plan.columns : cell.columns;
+    }
+    return plan;
+  });
+}
+
+std::string first_changed_key(const Value::Table& there, const Value::Table& here) {
+  for (const Value::Table* side : {&here, &there}) {
+    for (const auto& [key, value] : *side) {
+      const std::string theirs = show(find_named(there, key));
+      if (const std::string ours = show(find_named(here, key)); theirs != ours) {
+        return fmt::format("{} is {} there and {} here", key, theirs, ours);
+      }
+    }
   }
+  return {};
 }
 
 std::string difference(const Plan& there, const Plan& here) {
@@ -155,6 +180,12 @@ std::string difference(const Plan& there, const Plan& here) {
   if (there.identity() != here.identity()) {
     const std::string key = first_changed_key(there.settings, here.settings);
     return key.empty() ? "the swept keys, their values or what is compared differ" : key;
+  }
+  for (const auto& [package, ours] : here.head.packages) {
+    const std::string* theirs = find_named(there.head.packages, package);
+    if (theirs != nullptr && *theirs != ours) {
+      return fmt::format("the package {} is {} there and {} here", package, *theirs, ours);
+    }
   }
   if (there.shards != here.shards) {
     return fmt::format("that has {} and this {}", describe_shards(there.shards),

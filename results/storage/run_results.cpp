@@ -2,10 +2,9 @@
 
 namespace muster {
 
-RunResults::RunResults(const Scenario& scenario, const std::optional<std::string>& folder,
-                       bool resume)
-    : plan_(start_plan("run", scenario)), missing_(0, scenario.trials), tally_(plan_.columns) {
-  plan_.cells.push_back(plan_cell(scenario));
+RunResults::RunResults(const Scenario& scenario, Plan plan,
+                       const std::optional<std::string>& folder, bool resume)
+    : plan_(std::move(plan)), missing_(0, scenario.trials), tally_(plan_, 0) {
   if (!folder) {
     return;
   }
@@ -48,7 +47,7 @@ void RunResults::flush() {
   }
 }
 
-Value RunResults::finish(Effort effort) {
+Summary RunResults::finish(Effort effort) {
   if (folder_ && folder_->finished()) {
     return *folder_->finished();
   }
@@ -59,14 +58,12 @@ Value RunResults::finish(Effort effort) {
     journal_->add(effort);
     effort = journal_->effort();
   }
-  Value summary = plan_.head;
-  summary["identity"] = plan_.identity();
-  tally_.report(summary, plan_.cells.front().about);
-  summary["seconds"] = effort.seconds;
-  summary["retries"] = effort.retries;
+  Summary summary = plan_.blank_summary();
+  static_cast<Totals&>(summary) = summary.cells.emplace_back(tally_.summary());
+  static_cast<Effort&>(summary) = effort;
   if (folder_) {
-    tables_->end_cell(summary, tally_);
-    tables_->finish();
+    tables_->end_cell(summary.cells.front(), tally_.curve());
+    summary.curve_rows = tables_->finish();
     finish_folder(folder_->path(), summary);
   }
   return summary;

@@ -11,8 +11,9 @@ namespace muster {
 /// Collects one scenario's trials as they finish, in any order, and stores them if asked to.
 class RunResults {
  public:
-  /// `folder` may be empty. Throws InputError if it cannot be used.
-  RunResults(const Scenario& scenario, const std::optional<std::string>& folder, bool resume);
+  /// `plan` is the scenario's. Throws InputError if the folder cannot be used.
+  RunResults(const Scenario& scenario, Plan plan, const std::optional<std::string>& folder,
+             bool resume);
 
   /// The trials that no earlier command has finished.
   const TrialSet& missing() const { return missing_; }
@@ -20,7 +21,7 @@ class RunResults {
   /// Brings trials.csv up to date. The journal always is.
   void flush();
   /// Completes the folder and returns the summary.
-  Value finish(Effort effort);
+  Summary finish(Effort effort);
   /// Call it while an error passes.
   void give_up() const;
 

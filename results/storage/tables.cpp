@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "results/storage/reader.h"
 
 namespace muster {
 namespace {
@@ -21,17 +20,19 @@ Names joined(const std::vector<Names>& groups) {
   return all;
 }
 
+Names column_names(const Plan& plan) {
+  Names names;
+  std::ranges::transform(plan.columns_of(0), std::back_inserter(names), &Column::name);
+  return names;
+}
+
 Names trial_header(const Plan& plan) {
-  Names counts{"steps", "messages_sent", "messages_delivered"};
-  for (const std::string_view cause : std::span(kFateNames).subspan(1)) {
-    counts.push_back(fmt::format("dropped_{}", cause));
-  }
-  return joined({plan.axes, {"trial", "status"}, plan.columns, counts, {"digest"}});
+  return joined({plan.axes, {"trial", "status"}, column_names(plan), {"digest"}});
 }
 
 Names cell_header(const Plan& plan) {
-  Names means(plan.columns.begin() + 1, plan.columns.end());
-  means.emplace_back("steps");
+  Names means = column_names(plan);
+  means.erase(means.begin());
   return joined({{"cell"},
                  plan.axes,
                  {"setting", "n", "mean", "low", "high", "sd"},
@@ -57,6 +58,15 @@ void add_number(std::string& row, Number number) {
     row.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
   }
   row += ',';
+}
+
+/// Most columns are counts, and whole numbers are written several times faster.
+void add_column(std::string& row, double number) {
+  if (!std::signbit(number) && number < 0x1p49 && number == std::floor(number)) {
+    add_number(row, static_cast<std::uint64_t>(number));
+  } else {
+    add_number(row, number);
+  }
 }
 
 void add_field(std::string& row, const Value& value) { row += csv_field(value) + ','; }
@@ -87,20 +97,16 @@ void Tables::add_trial(const TrialResult& result) {
   row_ = keys_;
   add_number(row_, result.trial);
   row_.append(status_of(result)) += ',';
-  for (const double value : result.values) {
-    add_number(row_, value);
-  }
-  add_number(row_, result.steps);
-  add_number(row_, result.messages_sent);
-  for (const std::uint64_t count : result.fates) {
-    add_number(row_, count);
+  for (const Column& column : columns_) {
+    add_column(row_, column.read(result).value_or(kUnknown));
   }
   row_.append(to_hex(result.digest)) += ',';
   trials_.add_row(row_);
 }
 
-void Tables::end_cell(const Value& summary, const Tally& tally) {
-  for (const CurvePoint& point : tally.curve(plan_.cells[cell_].curve_stride)) {
+void Tables::end_cell(const CellSummary& summary, const std::vector<CurvePoint>& curve) {
+  curve_rows_ += curve.size();
+  for (const CurvePoint& point : curve) {
     row_.clear();
     add_number(row_, cell_);
     add_number(row_, point.tick);
@@ -112,17 +118,16 @@ void Tables::end_cell(const Value& summary, const Tally& tally) {
   }
   if (cells_) {
     row_ = fmt::format("{},{}", cell_, keys_);
-    const Value::List& interval = member(summary, "ci95").list();
-    for (const Value& field :
-         {member(summary, "setting"), member(summary, "trials"), member(summary, "mean"),
-          interval[0], interval[1], member(summary, "sd")}) {
+    for (const Value& field : Value::List{summary.setting, summary.trials, summary.mean,
+                                          summary.ci95[0], summary.ci95[1], summary.sd}) {
       add_field(row_, field);
     }
-    for (const auto& [name, column] : std::span(member(summary, "columns").table()).subspan(1)) {
-      add_field(row_, member(column, "mean"));
+    for (const Column& column : std::span(columns_).subspan(1)) {
+      const ColumnMean* found = find_named(summary.columns, column.name);
+      add_field(row_, found == nullptr ? kUnknown : found->mean);
     }
-    for (const char* name : {"unfinished", "degraded", "digest"}) {
-      add_field(row_, member(summary, name));
+    for (const Value& field : Value::List{summary.unfinished, summary.degraded, summary.digest}) {
+      add_field(row_, field);
     }
     cells_->add_row(row_);
   }
@@ -131,16 +136,18 @@ void Tables::end_cell(const Value& summary, const Tally& tally) {
   }
 }
 
-void Tables::finish() {
+std::uint64_t Tables::finish() {
   trials_.finish();
   curve_.finish();
   if (cells_) {
     cells_->finish();
   }
+  return curve_rows_;
 }
 
 void Tables::begin_cell(std::size_t cell) {
   cell_ = cell;
+  columns_ = plan_.columns_of(cell);
   keys_.clear();
   for (const auto& [key, value] : plan_.cells[cell].keys) {
     add_field(keys_, value);

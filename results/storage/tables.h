@@ -16,10 +16,11 @@ class Tables {
 
   void add_trial(const TrialResult& result);
   /// Ends a cell, with its part of the summary.
-  void end_cell(const Value& summary, const Tally& tally);
+  void end_cell(const CellSummary& summary, const std::vector<CurvePoint>& curve);
   /// Lets readers see the trials so far.
   void flush() { trials_.flush(); }
-  void finish();
+  /// Waits for the disk. Returns the number of rows in curve.csv.
+  std::uint64_t finish();
 
  private:
   void begin_cell(std::size_t cell);
@@ -29,7 +30,9 @@ class Tables {
   CsvFile curve_;
   std::optional<CsvFile> cells_;
   std::size_t cell_ = 0;
-  std::string keys_;  ///< The cell's, as fields.
+  std::uint64_t curve_rows_ = 0;
+  std::vector<Column> columns_;  ///< The cell's.
+  std::string keys_;             ///< The cell's, as fields.
   std::string row_;
 };
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "results/storage/csv.h"
-#include "results/storage/reader.h"
 #include "results/text/text.h"
 
 namespace muster {
@@ -51,98 +50,88 @@ std::string exact_text(const Value& value) {
   return fmt::format("({})", fmt::join(items, " "));
 }
 
-std::string ours_text(const Value& mean, const Value& interval, const Value& cell) {
-  if (interval.empty()) {
-    return exact_text(mean);
-  }
-  const EstimateText text(mean, interval);
-  return fmt::format("{} ({}){}", text.mean, text.interval,
-                     count_of(cell, "unfinished") > 0 ? " *" : "");
+std::string estimate_text(const Estimate& estimate, const CellSummary& cell) {
+  const EstimateText text(estimate);
+  return fmt::format("{} ({}){}", text.mean, text.interval, cell.unfinished > 0 ? " *" : "");
 }
 
 /// The key whose values stand side by side; may be empty.
-std::string pivot_of(const Value& result) {
-  const Value& report = member(result, "reproduction");
-  const Value* compare = result.find("compare");
-  const bool by_comparison = member(report, "values").list().empty() && compare != nullptr &&
-                             member(result, "axes").list().size() > 1;
-  const Value& each = member(report, "each");
-  const Value& pivot = each.empty() && by_comparison ? *compare : each;
-  return pivot.empty() ? "" : pivot.text();
+std::string pivot_of(const Summary& result) {
+  const Findings& findings = result.reproduction.value();
+  const bool by_comparison = findings.values.empty() && result.axes.size() > 1;
+  return findings.each.value_or(by_comparison ? result.compare.value_or("") : "");
 }
 
-std::vector<TextRow> value_rows(const Value& result) {
-  const Value& report = member(result, "reproduction");
-  const Value::List& cells = member(result, "cells").list();
+std::vector<TextRow> value_rows(const Summary& result) {
+  const Findings& findings = result.reproduction.value();
   const std::string pivot = pivot_of(result);
-  const auto column_of = [&](const Value& cell) {
-    return pivot.empty() ? "ours" : plain_text(member(member(cell, "keys"), pivot));
+  const auto column_of = [&](const CellSummary& cell) {
+    const Value* level = find_named(cell.keys, pivot);
+    return level == nullptr ? "ours" : plain_text(*level);
   };
-  const auto row_of = [&](const Value& cell, const Value& measure) {
-    TextRow row = key_fields(cell, pivot);
-    row.push_back(measure.text());
+  const auto row_of = [&](const CellSummary& cell, const std::string& measure) {
+    TextRow row = key_fields(cell.keys, pivot);
+    row.push_back(measure);
     return row;
   };
-  TextRow names = texts_of(member(result, "axes"));
+  TextRow names = result.axes;
   std::erase(names, pivot);
   names.emplace_back("measure");
   Grid grid(names);
-  for (const Value& value : member(report, "values").list()) {
-    const Value& cell = cells.at(count_of(value, "cell"));
-    const TextRow row = row_of(cell, member(value, "measure"));
-    grid.put(row, "published", exact_text(member(value, "published")));
-    grid.put(row, column_of(cell) + (member(value, "calibrated").flag() ? ", calibrated" : ""),
-             ours_text(member(value, "ours"), member(value, "ci95"), cell));
+  for (const PublishedValue& value : findings.values) {
+    const CellSummary& cell = result.cells[value.cell];
+    const TextRow row = row_of(cell, value.measure);
+    const double mean = value.ours.is_number() ? value.ours.number() : kUnknown;
+    grid.put(row, "published", exact_text(value.published));
+    grid.put(row, column_of(cell) + (value.calibrated ? ", calibrated" : ""),
+             value.ci95 ? estimate_text({mean, *value.ci95}, cell) : exact_text(value.ours));
   }
-  for (const Value& cell : member(report, "values").list().empty() ? cells : Value::List()) {
-    const Value& measure = member(report, "measure");
-    const Value* columns = cell.find("columns");
-    if (const Value* found = columns == nullptr ? nullptr : columns->find(measure.text())) {
-      grid.put(row_of(cell, measure), column_of(cell),
-               ours_text(member(*found, "mean"), member(*found, "ci95"), cell));
+  if (!findings.values.empty()) {
+    return grid.rows();
+  }
+  for (const CellSummary& cell : result.cells) {
+    if (const ColumnMean* found = find_named(cell.columns, findings.measure)) {
+      grid.put(row_of(cell, findings.measure), column_of(cell), estimate_text(*found, cell));
     }
   }
   return grid.rows();
 }
 
-std::string introduction(const Value& result) {
-  const Value& report = member(result, "reproduction");
+std::string trials_sentence(const Summary& result) {
+  if (result.trials == 0) {
+    return "No trials are run.";
+  }
   std::vector<std::string> settings;
-  std::string trials = "No trials are run.";
-  bool unfinished = false;
-  for (const Value& cell : member(result, "cells").list()) {
-    if (const Value* setting = cell.find("setting")) {
-      trials = counted(count_of(cell, "trials"), "trial") + " a cell";
-      unfinished = unfinished || count_of(cell, "unfinished") > 0;
-      if (std::ranges::count(settings, setting->text()) == 0) {
-        settings.push_back(setting->text());
-      }
+  for (const CellSummary& cell : result.cells) {
+    if (std::ranges::count(settings, cell.setting) == 0) {
+      settings.push_back(cell.setting);
     }
   }
-  if (!settings.empty()) {
-    trials += fmt::format(", {} {}.", settings.size() == 1 ? "setting" : "across the settings",
-                          fmt::join(settings, " and "));
-  }
+  return fmt::format("{} a cell, {} {}.", counted(result.cells.back().trials, "trial"),
+                     settings.size() == 1 ? "setting" : "across the settings",
+                     fmt::join(settings, " and "));
+}
+
+std::string introduction(const Summary& result) {
+  const Findings& findings = result.reproduction.value();
   std::vector<std::string> sentences{
-      member(report, "source").text(), trials, member(report, "note").text(),
-      unfinished ? "A star marks a lower bound: some trials reached the step limit." : ""};
-  sentences[0] += sentences[0].empty() ? "" : ".";
+      findings.source.empty() ? "" : findings.source + ".", trials_sentence(result), findings.note,
+      result.unfinished > 0 ? "A star marks a lower bound: some trials reached the step limit."
+                            : ""};
   std::erase(sentences, "");
   return fmt::to_string(fmt::join(sentences, " "));
 }
 
-std::string totals(const Value& summary) {
+std::string totals(const ReproductionSummary& summary) {
   std::vector<std::string> counts;
-  for (const auto& [verdict, count] : member(summary, "verdicts").table()) {
-    counts.push_back(fmt::format("{}: {}", verdict, count.integer()));
+  for (const auto& [verdict, count] : summary.verdicts) {
+    counts.push_back(fmt::format("{}: {}", verdict, count));
   }
-  const std::vector<std::string> changes = texts_of(member(summary, "changes"));
-  return fmt::format(
-      "Verdicts{}{}: {}.", member(summary, "quick").flag() ? ", on a tenth of the trials" : "",
-      changes.empty()
-          ? ""
-          : fmt::format(", with the experiments changed by {}", fmt::join(changes, " ")),
-      fmt::join(counts, "; "));
+  return fmt::format("Verdicts{}{}: {}.", summary.quick ? ", on a tenth of the trials" : "",
+                     summary.changes.empty() ? ""
+                                             : fmt::format(", with the experiments changed by {}",
+                                                           fmt::join(summary.changes, " ")),
+                     fmt::join(counts, "; "));
 }
 
 /// Text that Markdown shows as it is.
@@ -173,42 +162,38 @@ std::string markdown_table(std::vector<TextRow> rows) {
   return table;
 }
 
-std::vector<TextRow> claim_rows(const Value& result) {
+std::vector<TextRow> claim_rows(const Summary& result) {
   Grid grid({"Claim"});
-  for (const Value& claim : member(member(result, "reproduction"), "claims").list()) {
-    const std::string& when = member(claim, "when").text();
-    const std::string& verdict = member(claim, "verdict").text();
-    const bool agrees = verdict == "holds" || verdict == "calibrated";
-    grid.put({member(claim, "text").text()}, when.empty() ? "Verdict" : when,
-             agrees ? verdict : verdict + ": " + member(claim, "evidence").text());
+  for (const JudgedClaim& claim : result.reproduction.value().claims) {
+    const bool agrees = claim.verdict == "holds" || claim.verdict == "calibrated";
+    grid.put({claim.text}, claim.when.empty() ? "Verdict" : claim.when,
+             agrees ? claim.verdict : claim.verdict + ": " + claim.evidence);
   }
   return grid.rows();
 }
 
 }  // namespace
 
-std::string findings_text(const Value& summary) {
+std::string findings_text(const ReproductionSummary& summary) {
   std::string text;
-  for (const auto& [name, result] : member(summary, "results").table()) {
-    text += fmt::format("{}: {}\n{}\n\n{}\n", name, member(result, "name").text(),
-                        introduction(result), text_table(value_rows(result)));
-    for (const Value& claim : member(member(result, "reproduction"), "claims").list()) {
-      const std::string& when = member(claim, "when").text();
-      text += fmt::format("  {:<13}  {}{}\n  {:<13}    {}\n", member(claim, "verdict").text(),
-                          member(claim, "text").text(), when.empty() ? "" : " [" + when + "]", "",
-                          member(claim, "evidence").text());
+  for (const auto& [name, result] : summary.results) {
+    text += fmt::format("{}: {}\n{}\n\n{}\n", name, result.name, introduction(result),
+                        text_table(value_rows(result)));
+    for (const JudgedClaim& claim : result.reproduction.value().claims) {
+      text += fmt::format("  {:<13}  {}{}\n  {:<13}    {}\n", claim.verdict, claim.text,
+                          claim.when.empty() ? "" : " [" + claim.when + "]", "", claim.evidence);
     }
     text += '\n';
   }
   return text + totals(summary) + '\n';
 }
 
-std::string findings_markdown(const Value& summary) {
+std::string findings_markdown(const ReproductionSummary& summary) {
   std::string text = "# Findings\n\n" + escaped(totals(summary)) + '\n';
-  for (const auto& [name, result] : member(summary, "results").table()) {
-    text += fmt::format("\n## {}: {}\n\n{}\n{}{}", escaped(name),
-                        escaped(member(result, "name").text()), escaped(introduction(result)),
-                        markdown_table(claim_rows(result)), markdown_table(value_rows(result)));
+  for (const auto& [name, result] : summary.results) {
+    text += fmt::format("\n## {}: {}\n\n{}\n{}{}", escaped(name), escaped(result.name),
+                        escaped(introduction(result)), markdown_table(claim_rows(result)),
+                        markdown_table(value_rows(result)));
   }
   return text;
 }

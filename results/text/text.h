@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "base/value.h"
+#include "results/statistics/statistics.h"
 
-// Results as people read them.
+// Numbers and tables as people read them.
 namespace muster {
 
 using TextRow = std::vector<std::string>;
@@ -14,28 +15,21 @@ using TextRow = std::vector<std::string>;
 std::string text_table(const std::vector<TextRow>& rows);
 
 /// A cell's values of the swept keys.
-TextRow key_fields(const Value& cell, const std::string& without = {});
+TextRow key_fields(const Value::Table& keys, const std::string& without = {});
 
 /// A mean and its interval, with the digits that the interval supports.
 struct EstimateText {
-  EstimateText(const Value& mean, const Value& interval);
-  /// From a table with `mean` and `ci95`.
-  explicit EstimateText(const Value& estimate);
+  explicit EstimateText(const Estimate& estimate);
 
   std::string mean;
   std::string interval;  ///< "1.2 to 3.4", or "-" if there is none.
 };
 
 /// "0.032" or "<0.0001".
-std::string p_value_text(const Value& p);
+std::string p_value_text(double p);
 /// "1,234,567".
 std::string grouped(std::uint64_t count);
 /// "1,234 trials" or "1 trial".
 std::string counted(std::uint64_t count, const std::string& noun);
-
-/// A line about unfinished trials and one about degraded ones, if the summary counts any.
-std::string caveats_text(const Value& summary);
-/// From the summary of a run or a sweep.
-std::string summary_text(const Value& summary);
 
 }  // namespace muster

@@ -135,4 +135,4 @@ def test_a_curve_from_a_spreadsheet_is_read_alike_or_refused(muster, tmp_path):
         clean.replace("\n0,1,", "\n0,1,about "),
         "",
     ):
-        assert "curve.csv: " in report(spoiled, code=2)
+        assert "curve.csv is damaged: " in report(spoiled, code=2)

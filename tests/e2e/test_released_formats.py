@@ -57,6 +57,40 @@ def test_shards_merge(muster, tmp_path, domain):
 
 
 @DOMAINS
+@pytest.mark.parametrize("folders", [["{}-shard-1"], ["new", "{}-shard-1"]])
+def test_a_new_shard_joins_an_old_one(muster, tmp_path, domain, folders):
+    folders = [folder.format(domain) for folder in folders]
+    muster("sweep", f"{domain}-shard-1/scenario.toml", "--shard", "2/2", "--out", folders[0])
+    merged = muster.json("merge", *folders, "--out", "merged")
+    assert merged["digest"] == stored_summary(tmp_path / f"{domain}-sweep")["digest"]
+    assert_same_rows(tmp_path / "merged", tmp_path / f"{domain}-sweep")
+    assert "bytes_sent" not in merged["cells"][0]["columns"]
+
+
+def change_the_rules(scenario):
+    """The trials in the folder are then not those that its scenario gives."""
+    scenario.write_text(scenario.read_text().replace("radio.delay = 1", "radio.delay = 2"))
+
+
+def test_trials_under_other_rules_are_never_mixed(muster, tmp_path):
+    change_the_rules(tmp_path / "fire-unfinished/scenario.toml")
+    words = ("run", "fire-unfinished/scenario.toml", "--out", "fire-unfinished", "--resume")
+    assert "under other rules" in muster(*words, code=2).stderr
+    change_the_rules(tmp_path / "fire-shard-1/scenario.toml")
+    words = ("sweep", "fire-shard-1/scenario.toml", "--shard", "2/2", "--out")
+    assert "under other rules" in muster(*words, "fire-shard-1", code=2).stderr
+    muster(*words, "new")
+    refusal = muster("merge", "new", "fire-shard-1", "--out", "merged", code=2).stderr
+    assert "0.1.0 began fire-shard-1 under other rules" in refusal
+
+
+@pytest.mark.parametrize("folder", ["fire-run", "fire-unfinished"])
+def test_another_scenario_is_named_by_its_key(muster, folder):
+    refusal = muster("run", "fire.toml", "agents=5", "--out", folder, "--resume", code=2).stderr
+    assert "agents is 4 there and 5 here" in refusal
+
+
+@DOMAINS
 def test_a_sweep_gives_its_old_trials(muster, tmp_path, domain):
     muster("sweep", f"{domain}-sweep/scenario.toml", "--out", "again")
     assert_same_rows(tmp_path / "again", tmp_path / f"{domain}-sweep")

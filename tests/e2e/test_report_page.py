@@ -54,7 +54,7 @@ def test_a_sweep_is_drawn_by_the_keys_that_are_picked(report, tmp_path):
     columns = ["agents", "policy", "n", "mean", "low", "high"]
     cells = pandas.read_csv(tmp_path / "out/cells.csv")
     assert_frame_equal(chart_data(page, means)[columns], cells[columns])
-    expected = {"agents", "10", "30", "Distance (lower is better)", "wander", "herd"}
+    expected = {"Size of the team (agents)", "10", "Distance (lower is better)", "herd (bound)"}
     assert expected <= set(chart_texts(page, means))
     expect(means.locator(".mark-line path")).to_have_count(2)
 
@@ -80,12 +80,43 @@ def test_caveats_are_in_the_page_and_in_the_saved_chart(report):
     assert "Pairs of policy" in texts and "unfinished" in texts
 
 
+def test_a_policy_that_sees_everything_is_a_level_for_its_rivals(report):
+    page = report("sweep", "fire", "policy=constrained,claims,dispatcher", "trials=3")
+    texts = chart_texts(page, page.locator("figure").first)
+    assert "bound" in texts and "bypasses the radio: dispatcher" in " ".join(texts)
+    expect(page.locator("details[open]").last).to_contain_text("so it is a bound and no rival")
+
+
+def test_a_benchmark_shows_its_ranking_and_labels_with_numbers_make_axes(report, tmp_path):
+    (tmp_path / "b.toml").write_text("""
+domain = "toy"
+trials = 4
+benchmark.version = 2
+[sweep]
+policy = ["wander", "herd"]
+study = [
+  {label = "loss 0.1", radio.loss = 0.1}, {label = "loss 0.5", radio.loss = 0.5},
+  {label = "team size 3", agents = 3}, {label = "team size 9", agents = 9},
+]
+""")
+    page = report("sweep", "b.toml")
+    ranking = set(chart_texts(page, page.locator("figure").first))
+    assert {"Version 2", "1. wander", "herd (a bound: it sees everything)"} <= ranking
+    means = page.locator(".board").first
+    means.get_by_label("y axis", exact=True).select_option("messages_sent")
+    loss, size = means.locator("figure").all()
+    assert {"Loss", "0.5", "Messages sent per trial"} <= set(chart_texts(page, loss))
+    cells = pandas.read_csv(tmp_path / "out/cells.csv")
+    expected = cells[cells.study.str.startswith("team")].messages_sent
+    assert list(chart_data(page, size)["mean"]) == list(expected)
+
+
 def test_odd_keys_get_axes_that_suit_them(report):
     seeds = [str(2**53), str(2**53 + 1)]
     keys = ["params.x=0,4,16,64", "seed=" + ",".join(seeds), "params.w=[0.12341],[0.12342]"]
     page = report("sweep", "toy.toml", *keys, "trials=2")
     means = page.locator(".board").first
-    expected = {"params.x": ["params.x (symlog scale)", "0", "4"], "params.w": ["[0.12342]"]}
+    expected = {"params.x": ["params.x, symlog scale", "0", "4"], "params.w": ["[0.12342]"]}
     for key, texts in {**expected, "seed": seeds}.items():
         means.get_by_label("x axis", exact=True).select_option(key)
         assert set(texts) <= set(chart_texts(page, means.locator("figure").first))

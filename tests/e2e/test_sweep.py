@@ -42,7 +42,7 @@ def test_the_statistics_are_scipys(toy_muster, tmp_path):
 
 
 def test_a_comparison_across_settings_says_so(muster):
-    text = muster("sweep", "fire", "policy=approx,decoupled,constrained", "trials=5").stdout
+    text = muster("sweep", "fire", "policy=claims,constrained,decoupled", "trials=5").stdout
     pairs = [line for line in text.splitlines() if " minus " in line]
     assert ["across settings" in line for line in pairs] == [False, True, True]
 

@@ -32,7 +32,7 @@ class ResultsTest : public testing::Test {
   }
 
   std::string finish_missing(const std::string& name) const {
-    RunResults results(scenario_, path(name), true);
+    RunResults results(scenario_, plan_run(scenario_), path(name), true);
     const TrialSet missing = results.missing();
     for (const TrialResult& trial : trials_) {
       if (missing.contains(trial.trial)) {
@@ -62,7 +62,7 @@ TEST_F(ResultsTest, TheOrderOfArrivalChangesNoByte) {
   const std::string expected = finish_missing("in order");
   for (RandomKey seed = 0; seed < 10; ++seed) {
     const std::string name = std::to_string(seed);
-    RunResults results(scenario_, path(name), false);
+    RunResults results(scenario_, plan_run(scenario_), path(name), false);
     for (const TrialResult& trial : shuffled(seed)) {
       results.add(trial);
     }
@@ -73,7 +73,7 @@ TEST_F(ResultsTest, TheOrderOfArrivalChangesNoByte) {
 TEST_F(ResultsTest, AJournalCutOrDamagedAnywhereResumesToTheSameResults) {
   const std::string expected = finish_missing("whole");
   {
-    RunResults results(scenario_, path("broken"), false);
+    RunResults results(scenario_, plan_run(scenario_), path("broken"), false);
     for (const TrialResult& trial : shuffled(1)) {
       results.add(trial);
     }
@@ -93,23 +93,24 @@ TEST_F(ResultsTest, AJournalCutOrDamagedAnywhereResumesToTheSameResults) {
 
 TEST_F(ResultsTest, ResumeKeepsTheTrialsThatCameEarly) {
   {
-    RunResults results(scenario_, path("a"), false);
+    RunResults results(scenario_, plan_run(scenario_), path("a"), false);
     for (const std::size_t trial : {7, 0, 11, 8}) {
       results.add(trials_[trial]);
     }
   }
   using Ranges = std::map<std::uint64_t, std::uint64_t>;
-  EXPECT_EQ(RunResults(scenario_, path("a"), true).missing().ranges(), Ranges({{1, 7}, {9, 11}}));
+  EXPECT_EQ(RunResults(scenario_, plan_run(scenario_), path("a"), true).missing().ranges(),
+            Ranges({{1, 7}, {9, 11}}));
 }
 
 TEST_F(ResultsTest, ARunningFolderIsRefusedEvenWithResume) {
-  const RunResults running(scenario_, path("a"), false);
-  EXPECT_THROW(RunResults(scenario_, path("a"), false), InputError);
-  EXPECT_THROW(RunResults(scenario_, path("a"), true), InputError);
+  const RunResults running(scenario_, plan_run(scenario_), path("a"), false);
+  EXPECT_THROW(RunResults(scenario_, plan_run(scenario_), path("a"), false), InputError);
+  EXPECT_THROW(RunResults(scenario_, plan_run(scenario_), path("a"), true), InputError);
 }
 
 TEST_F(ResultsTest, DegradedTrialsAreCountedAndMarked) {
-  RunResults results(scenario_, path("a"), false);
+  RunResults results(scenario_, plan_run(scenario_), path("a"), false);
   for (TrialResult trial : trials_) {
     trial.degraded = trial.trial == 3;
     results.add(trial);
@@ -152,8 +153,8 @@ TEST(CsvTest, TextStaysText) {
 TEST(CsvTest, FlagsAreSpelledAsRReadsThem) { EXPECT_EQ(csv_field(false), "FALSE"); }
 
 TEST(TextTest, ABoundThatRoundsToZeroHasNoSign) {
-  EXPECT_EQ(EstimateText(24.0, Value::List{-0.3, 48.3}).interval, "0 to 48");
-  EXPECT_EQ(EstimateText(24.0, Value::List{-0.7, 48.7}).interval, "-1 to 49");
+  EXPECT_EQ(EstimateText({24.0, {-0.3, 48.3}}).interval, "0 to 48");
+  EXPECT_EQ(EstimateText({24.0, {-0.7, 48.7}}).interval, "-1 to 49");
 }
 
 TEST(ProgressTest, TheFirstTicksOfABatchGiveNoTimeLeft) {

@@ -36,7 +36,7 @@ function curveEnds(cells) {
  */
 function outageData(faults, end) {
   const values = faults
-    .filter((fault) => fault.at < end)
+    .filter((fault) => !("crash" in fault) && fault.at < end)
     .map(({ kill, at, back }, row) => {
       const victim = typeof kill === "number" ? `agent ${kill}` : kill;
       const label = kill === undefined ? "radio cut" : `${victim} dead`;

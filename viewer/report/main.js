@@ -13,13 +13,16 @@ function setTitle(title, facts) {
 /** @param {Experiment} experiment */
 function showExperiment(experiment) {
   const { kind, name, domain, axes, cells, trials, digest } = experiment;
-  const [{ policy, agents, setting, radio }] = cells;
+  const [{ policy, agents, setting, radio, problem }] = cells;
   if (kind === "run") {
     const facts = [
       `policy ${policy}`,
       counted(agents, "agent"),
       `setting ${setting}`,
       `radio ${radio}`,
+      ...Object.entries(problem)
+        .filter(([aspect]) => aspect !== "setting")
+        .map(([aspect, value]) => `${aspect}: ${value}`),
     ];
     setTitle(name || `${domain}: ${policy}`, facts);
   } else {

@@ -8,7 +8,7 @@ function measureOf({ cells, reproduction }, measure) {
   const values = reproduction?.values.filter((value) => value.measure === measure) ?? [];
   const published = new Map(values.map((value) => [cells[value.cell], value.published]));
   return (cell) => ({
-    ...estimateFields(cell.columns[measure]),
+    ...estimateFields(cell.columns[measure] ?? NO_ESTIMATE),
     ...(published.size > 0 ? { published: published.get(cell) ?? null } : {}),
   });
 }
@@ -37,9 +37,10 @@ function scaleFor(values) {
  * A numeric key gets a true scale, with a tick at each value if there are few.
  * @param {Cell[]} cells
  * @param {string} key
+ * @param {string} title
  */
-function keyAxis(cells, key) {
-  const axis = { scale: "x", orient: "bottom", title: key };
+function keyAxis(cells, key, title) {
+  const axis = { scale: "x", orient: "bottom", title };
   if (!isNumeric(cells, key)) {
     const domain = levelsOf(cells, key);
     const crowded = domain.some((level) => 7 * level.length > CHART_SIZE.width / domain.length);
@@ -63,7 +64,7 @@ function keyAxis(cells, key) {
     axis: {
       ...axis,
       ...(values.length <= 12 ? { values, labelOverlap: "greedy", encode: plainLabels } : {}),
-      title: spacing.type === "linear" ? key : `${key} (${spacing.type} scale)`,
+      title: spacing.type === "linear" ? title : `${title}, ${spacing.type} scale`,
     },
   };
 }
@@ -81,9 +82,19 @@ function meansMarks(joined) {
     x,
     y: scaled("y", "mean"),
     stroke: colour,
+    strokeDash: scaled("link", "series"),
     strokeWidth: 1.5,
   });
   return [
+    mark("rule", "levels", {
+      x: 0,
+      x2: CHART_SIZE.width,
+      y: scaled("y", "mean"),
+      stroke: colour,
+      strokeDash: scaled("link", "series"),
+    }),
+    mark("text", "levels", { x, dx: 10, y: scaled("y", "mean"), dy: -5, text: "bound" }),
+    mark("text", "cutOff", { x, dx: 7, y: scaled("y", "mean"), text: "↑", fill: colour }),
     ...(joined ? [perSeries([line])] : []),
     mark("rule", "points", { x, y, y2, stroke: colour, strokeWidth: 1.3 }),
     ...[y, y2].map((end) =>
@@ -112,13 +123,13 @@ function meansMarks(joined) {
 /**
  * @param {Experiment} experiment
  * @param {Panel} panel
- * @param {{key: string, measure: string}} choice
+ * @param {{key: string, measure: string, keyTitle: string}} choice
  * @returns {Chart}
  */
 function meansChart(
   experiment,
   { cells, title, legend, series, seriesOf, peers },
-  { key, measure },
+  { key, measure, keyTitle },
 ) {
   const fields = measureOf(experiment, measure);
   const numeric = isNumeric(peers, key);
@@ -131,23 +142,31 @@ function meansChart(
     ...fields(cell),
     x: numeric ? cell.keys[key] : valueText(cell.keys[key]),
     series: seriesOf(cell),
-    dodge: gap * (series.indexOf(seriesOf(cell)) - (series.length - 1) / 2),
-    tip: `${keysText(cell, experiment.axes)}: ${estimateTexts(cell.columns[measure]).join(", 95%: ")}`,
+    cutOff: cell.unfinished > 0,
+    dodge: legend ? gap * (series.indexOf(seriesOf(cell)) - (series.length - 1) / 2) : 0,
+    tip: `${keysText(cell, experiment.axes)}: ${estimateTexts(cell.columns[measure] ?? NO_ESTIMATE).join(", 95%: ")}`,
   }));
   if (numeric) points.sort((a, b) => a.x - b.x);
   const published = points.filter((point) => typeof point.published === "number");
-  const { scale, axis } = keyAxis(peers, key);
+  const { scale, axis } = keyAxis(peers, key, keyTitle);
   const dense = numeric && published.length === 0 && levelsOf(peers, key).length > MOST_BARS;
   const publishedKey = "Filled marks are ours, hollow ones published.";
   const better = experiment.higher_is_better ? "higher" : "lower";
-  const label = capitalized(spelledOut(measure));
+  const label = columnTitle(measure);
+  // A bound that stands beside its rivals on the x axis is a level for all of them.
+  const levels = points.filter((point) => !legend && series.length > 1 && point.series === BOUND);
   const spec = {
     ...CHART_SIZE,
     title: chartTitle(title, [
       ...(published.length > 0 ? [publishedKey] : []),
       ...cellCaveats(cells),
     ]),
-    data: [pointData(points), { name: "published", values: published }],
+    data: [
+      pointData(points),
+      { name: "published", values: published },
+      { name: "levels", values: levels },
+      { name: "cutOff", values: points.filter((point) => point.cutOff) },
+    ],
     scales: [scale, valueScale("y", peers.map(fields)), ...seriesScales(series)],
     axes: [
       axis,
@@ -190,31 +209,75 @@ function usualXKey({ axes, cells, compare, reproduction }) {
   return reproduction?.x ?? [...axes].sort((a, b) => merit(b) - merit(a))[0];
 }
 
+/** The key that holds the numbers of labels such as "range 4". */
+const LABEL_NUMBER = "value";
+
+/**
+ * If every label of the key is words and a number, a sweep with a key for each of the two.
+ * @param {Experiment} experiment
+ * @param {string} key
+ * @returns {Experiment | null}
+ */
+function splitLabels(experiment, key) {
+  const cells = [];
+  for (const cell of experiment.cells) {
+    const parts = /^(.*\S) +(-?\d+(?:\.\d+)?)$/.exec(valueText(cell.keys[key]));
+    if (!parts || LABEL_NUMBER in cell.keys || experiment.reproduction) return null;
+    cells.push({ ...cell, keys: { ...cell.keys, [key]: parts[1], [LABEL_NUMBER]: +parts[2] } });
+  }
+  const hasCurves = levelsOf(cells, key).length < levelsOf(experiment.cells, key).length;
+  return hasCurves ? { ...experiment, cells, axes: [...experiment.axes, LABEL_NUMBER] } : null;
+}
+
+/**
+ * The choice of cells, and their charts, with this key along the x axis.
+ * @param {Experiment} experiment
+ * @param {string} key
+ * @returns {{choice: CellChoice, chart: (panel: Panel, measure: string) => Chart}}
+ */
+function meansAlong(experiment, key) {
+  const split = splitLabels(experiment, key);
+  if (split) {
+    return {
+      choice: new CellChoice(split, LABEL_NUMBER, key),
+      chart: (panel, measure) => {
+        const keyTitle = capitalized(levelsOf(panel.cells, key).join(", "));
+        return meansChart(split, panel, { key: LABEL_NUMBER, measure, keyTitle });
+      },
+    };
+  }
+  const description = experiment.descriptions[key];
+  const keyTitle = typeof description === "string" ? `${description} (${key})` : key;
+  return {
+    choice: new CellChoice(experiment, key),
+    chart: (panel, measure) => meansChart(experiment, panel, { key, measure, keyTitle }),
+  };
+}
+
 /** @param {Experiment} experiment */
 function meansBoard(experiment) {
   const { axes, cells } = experiment;
-  const measures = Object.keys(cells[0].columns);
-  const drawn = {
-    key: usualXKey(experiment),
-    measure: experiment.reproduction?.measure || experiment.metric,
-  };
-  let choice = new CellChoice(experiment, drawn.key);
+  const measures = columnNames(cells);
+  let key = usualXKey(experiment);
+  let measure = experiment.reproduction?.measure || experiment.metric;
+  let along = meansAlong(experiment, key);
   /** @param {() => void} redraw */
   const pickers = (redraw) => {
-    const keyPicker = picker("x axis", axes, axes.indexOf(drawn.key), (chosen) => {
-      drawn.key = axes[chosen];
-      choice = new CellChoice(experiment, drawn.key);
+    const keyPicker = picker("x axis", axes, axes.indexOf(key), (chosen) => {
+      key = axes[chosen];
+      along = meansAlong(experiment, key);
       redraw();
     });
-    const measurePicker = picker("y axis", measures, measures.indexOf(drawn.measure), (chosen) => {
-      drawn.measure = measures[chosen];
+    const measurePicker = picker("y axis", measures, measures.indexOf(measure), (chosen) => {
+      measure = measures[chosen];
       redraw();
     });
-    return [...(axes.length > 1 ? [keyPicker] : []), measurePicker, ...choice.pickers(redraw)];
+    const keyPickers = axes.length > 1 ? [keyPicker] : [];
+    return [...keyPickers, measurePicker, ...along.choice.pickers(redraw)];
   };
   return chartBoard(
     pickers,
-    () => choice.panels(),
-    (panel) => meansChart(experiment, panel, drawn),
+    () => along.choice.panels(),
+    (panel) => along.chart(panel, measure),
   );
 }

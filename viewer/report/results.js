@@ -9,12 +9,13 @@
  * @property {number} agents
  * @property {string} setting
  * @property {string} radio
+ * @property {Record<string, string>} problem
+ * @property {boolean} bound
  * @property {number} trials
  * @property {number} unfinished
  * @property {number} degraded
  * @property {Record<string, Estimate>} columns
  * @property {{sent: number, delivered: number, dropped: Record<string, number>}} messages
- * @property {Record<string, any>} [facts] In place of all but `keys`, if no trials were run.
  * @property {Float32Array} curve Tick, mean, low and high of each point.
  */
 
@@ -22,7 +23,13 @@
 
 /**
  * @typedef {Estimate & {cell: number, baseline: number, across_settings: boolean,
+ *   lower_bound: boolean, reasons: string[], columns: Record<string, Estimate>,
  *   p_paired_text: string, p_unpaired_text: string}} Difference
+ */
+
+/**
+ * @typedef {Estimate & {policy: string, rank: number | null, ratio: Estimate, remark: string}} Standing
+ * @typedef {{version: number, tasks: number, ranking: Standing[]}} Benchmark
  */
 
 /**
@@ -65,21 +72,21 @@
  * @property {string | null} [compare]
  * @property {Difference[]} [differences]
  * @property {{f: number | null, p_text: string}} [anova]
- * @property {Reproduction} [reproduction]
+ * @property {Reproduction | null} reproduction
+ * @property {Benchmark | null} benchmark
+ * @property {string[]} remarks
+ * @property {Record<string, string>} descriptions Of the swept keys.
  * @property {string} toml
  * @property {Fault[]} faults
  */
 
 /**
- * A run becomes a sweep of one cell, and each cell gets its curve.
- * @param {any} summary
+ * Gives each cell its curve. A run has one cell.
+ * @param {Experiment} experiment
  * @param {number} index
- * @returns {Promise<Experiment>}
  */
-async function loadExperiment(summary, index) {
+async function loadExperiment(experiment, index) {
   const buffer = await pageBlob(index);
-  /** @type {Experiment} */
-  const experiment = { axes: [], cells: [{ ...summary, keys: {} }], ...summary };
   let offset = 0;
   for (const cell of experiment.cells) {
     cell.curve = new Float32Array(buffer, offset + 4, new Uint32Array(buffer, offset, 1)[0]);
@@ -123,8 +130,29 @@ function isNumeric(cells, axis) {
 
 /** @param {string} name */
 function spelledOut(name) {
-  return name.replaceAll("_", " ");
+  return name.startsWith("log.") ? name : name.replaceAll("_", " ");
 }
+
+/**
+ * A column as the title of an axis.
+ * @param {string} name
+ */
+function columnTitle(name) {
+  if (name.startsWith("log.")) return `Logged ${name.slice(4)}`;
+  if (name.startsWith("dropped_")) return `Messages dropped by ${name.slice(8)}, per trial`;
+  return capitalized(spelledOut(name)) + (/^(messages|bytes)_/.test(name) ? " per trial" : "");
+}
+
+/**
+ * The columns that any of the holders has.
+ * @param {{columns: Record<string, Estimate>}[]} holders
+ */
+function columnNames(holders) {
+  return [...new Set(holders.flatMap((holder) => Object.keys(holder.columns)))];
+}
+
+/** @type {Estimate} */
+const NO_ESTIMATE = { mean: null, ci95: null };
 
 /** @param {Estimate} estimate */
 function estimateFields({ mean, ci95 }) {

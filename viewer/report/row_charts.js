@@ -39,7 +39,7 @@ function messagesChart({ messages }) {
       {
         scale: "x",
         orient: "bottom",
-        title: "Share of broadcasts, counted at each receiver",
+        title: "Share of messages, counted at each receiver",
         format: "%",
         tickCount: 5,
       },
@@ -64,7 +64,7 @@ function messagesChart({ messages }) {
   };
   return {
     name: "messages",
-    caption: `${counted(messages.sent, "broadcast")} in all.`,
+    caption: `${counted(messages.sent, "message")} sent in all.`,
     spec,
     rows,
   };
@@ -88,53 +88,35 @@ function differenceName({ cells, axes, compare }, { cell, baseline }) {
 }
 
 /**
- * @param {Experiment} experiment
- * @param {Difference[]} differences
- * @returns {Chart}
+ * A point with its interval for each row, and a line at the value that means no difference.
+ * @param {(ReturnType<typeof estimateFields> & {label: string, faint: boolean})[]} rows
+ * @param {{title: unknown, axis: string, neutral: number}} frame
  */
-function differencesChart(experiment, differences) {
-  const rows = differences.map((difference) => ({
-    comparison: differenceName(experiment, difference),
-    ...estimateFields(difference),
-    across_settings: difference.across_settings,
-  }));
-  const points = rows.map((row) => ({
-    ...row,
-    label: row.comparison + (row.across_settings ? " *" : ""),
-  }));
-  const y = scaled("y", "label");
-  const spec = {
+function intervalsSpec(rows, { title, axis, neutral }) {
+  const points = rows.map((row) => ({ ...row, colour: row.faint ? BOUND_GREYS[0] : COLOURS.blue }));
+  const [y, colour] = [scaled("y", "label"), { field: "colour" }];
+  return {
     ...CHART_SIZE,
-    title: chartTitle(`Pairs of ${experiment.compare}`, [
-      ...(rows.some((row) => row.across_settings) ? ["* Across settings."] : []),
-      ...trialCaveats(experiment.cells),
-    ]),
+    title,
     width: 330,
     height: 22 * rows.length + 12,
-    data: [pointData(points), { name: "zero", values: [{ x: 0 }] }],
+    data: [pointData(points), { name: "neutral", values: [{ x: neutral }] }],
     scales: [
-      { ...valueScale("x", rows), zero: true },
+      valueScale("x", [...rows, { mean: neutral, low: null, high: null }]),
       {
         name: "y",
         type: "point",
         range: "height",
-        domain: points.map((point) => point.label),
+        domain: rows.map((row) => row.label),
         padding: 0.7,
       },
     ],
     axes: [
-      {
-        scale: "x",
-        orient: "bottom",
-        title: `Difference in ${experiment.metric}`,
-        tickCount: 6,
-        grid: true,
-        zindex: 0,
-      },
+      { scale: "x", orient: "bottom", title: axis, tickCount: 6, grid: true, zindex: 0 },
       { scale: "y", orient: "left", ticks: false, domain: false, labelPadding: 8, labelLimit: 600 },
     ],
     marks: [
-      mark("rule", "zero", {
+      mark("rule", "neutral", {
         x: scaled("x", "x"),
         y: 0,
         y2: { signal: "height" },
@@ -144,16 +126,70 @@ function differencesChart(experiment, differences) {
         x: scaled("x", "low"),
         x2: scaled("x", "high"),
         y,
-        stroke: COLOURS.blue,
+        stroke: colour,
         strokeWidth: 1.5,
       }),
-      mark("symbol", "points", { x: scaled("x", "mean"), y, size: 45, fill: COLOURS.blue }),
+      mark("symbol", "points", { x: scaled("x", "mean"), y, size: 45, fill: colour }),
     ],
   };
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Difference[]} differences
+ * @param {string} column The metric, or one that was logged.
+ * @returns {Chart}
+ */
+function differencesChart(experiment, differences, column) {
+  const rows = differences.map((difference) => ({
+    comparison: differenceName(experiment, difference),
+    ...estimateFields(
+      column === experiment.metric ? difference : (difference.columns[column] ?? NO_ESTIMATE),
+    ),
+    across_settings: difference.across_settings,
+    lower_bound: difference.lower_bound,
+  }));
+  const points = rows.map((row) => ({
+    ...row,
+    label: row.comparison + (row.across_settings ? " *" : "") + (row.lower_bound ? " †" : ""),
+    faint: row.across_settings || row.lower_bound,
+  }));
+  const title = chartTitle(`Pairs of ${experiment.compare}`, [
+    ...(rows.some((row) => row.across_settings) ? ["* Across settings: not the same problem."] : []),
+    ...(rows.some((row) => row.lower_bound) ? ["† With unfinished trials, so no interval."] : []),
+    ...(experiment.degraded > 0 ? ["Includes degraded trials."] : []),
+  ]);
   return {
-    name: "paired differences",
+    name: `paired differences in ${column}`,
     caption: "Trial by trial; bars are 95% intervals.",
-    spec,
+    spec: intervalsSpec(points, { title, axis: `Difference in ${spelledOut(column)}`, neutral: 0 }),
+    rows,
+  };
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Benchmark} benchmark
+ * @returns {Chart}
+ */
+function rankingChart({ metric }, { version, tasks, ranking }) {
+  const rows = ranking.map(({ rank, policy, ratio, remark }) => ({
+    rank,
+    policy,
+    ...estimateFields(ratio),
+    remark,
+  }));
+  const points = rows.map((row) => ({
+    ...row,
+    label: row.rank ? `${row.rank}. ${row.policy}` : `${row.policy} (${row.remark})`,
+    faint: row.rank === null,
+  }));
+  const title = chartTitle(`Version ${version}`, [`Geometric mean of ${counted(tasks, "task")}.`]);
+  const axis = `${columnTitle(metric)}, as a multiple of the first's`;
+  return {
+    name: "ranking",
+    caption: "Paired by trial; bars are 95% intervals.",
+    spec: intervalsSpec(points, { title, axis, neutral: 1 }),
     rows,
   };
 }

@@ -6,14 +6,17 @@ function heading(text) {
 }
 
 /** @param {Experiment} experiment */
-function warnings({ unfinished, degraded, metric }) {
+function warnings({ unfinished, degraded, metric, remarks }) {
   const notes = [
     unfinished > 0 &&
       `${counted(unfinished, "trial")} reached the step limit unfinished, so the mean ${metric} is a lower bound.`,
     degraded > 0 &&
       `Degraded: ${counted(degraded, "trial")} went on without an answer that was due.`,
   ];
-  return notes.flatMap((note) => (note ? [element("p", { className: "warning" }, note)] : []));
+  return [
+    ...notes.flatMap((note) => (note ? [element("p", { className: "warning" }, note)] : [])),
+    ...remarks.map((remark) => element("p", { className: "remark" }, remark)),
+  ];
 }
 
 /** @param {Experiment} experiment */
@@ -37,7 +40,25 @@ function meansSection(experiment) {
 function differencesSection(experiment) {
   const { differences = [] } = experiment;
   if (differences.length === 0 || differences.length > MOST_CHART_ROWS) return [];
-  return [heading("Paired differences"), figure(differencesChart(experiment, differences))];
+  const columns = [experiment.metric, ...columnNames(differences)];
+  /** @param {number} chosen */
+  const draw = (chosen) => figure(differencesChart(experiment, differences, columns[chosen]));
+  let shown = draw(0);
+  const columnPicker = picker("difference in", columns, 0, (chosen) => {
+    const next = draw(chosen);
+    shown.replaceWith(next);
+    shown = next;
+  });
+  const pickers = columns.length > 1 ? [element("div", { className: "pickers" }, columnPicker)] : [];
+  return [heading("Paired differences"), ...pickers, shown];
+}
+
+/** @param {Experiment} experiment */
+function rankingSection(experiment) {
+  const { benchmark } = experiment;
+  if (!benchmark) return [];
+  const chart = benchmark.ranking[0].rank ? [figure(rankingChart(experiment, benchmark))] : [];
+  return [heading("Ranking"), ...chart, rankingTable(experiment, benchmark)];
 }
 
 /** @param {Node[][]} sections */
@@ -82,7 +103,7 @@ function numberTables(experiment, open) {
     ...(differences.length > 0
       ? [folded("Paired differences", pairs, open && differences.length <= MOST_OPEN_ROWS)]
       : []),
-    ...(open && anova?.f ? [element("p", {}, test)] : []),
+    ...(open && anova?.f && !experiment.benchmark ? [element("p", {}, test)] : []),
     scenarioSection(experiment),
   ];
 }
@@ -91,6 +112,7 @@ function numberTables(experiment, open) {
 function sweepSections(experiment) {
   return [
     ...warnings(experiment),
+    ...rankingSection(experiment),
     sideBySide(meansSection(experiment), differencesSection(experiment), curveSection(experiment)),
     heading("Numbers"),
     ...numberTables(experiment, true),

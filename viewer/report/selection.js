@@ -36,17 +36,18 @@ class CellChoice {
   /**
    * @param {Experiment} experiment
    * @param {string | null} x The key along the x axis.
+   * @param {string} apart The key whose values share no scale; may be empty.
    */
-  constructor(experiment, x) {
+  constructor(experiment, x, apart = experiment.reproduction?.each ?? "") {
     this.cells = experiment.cells;
     this.axes = experiment.axes.filter(
       (axis) => axis !== x && levelsOf(this.cells, axis).length > 1,
     );
     /** @type {Map<string, number>} For each axis, its place in the picker. */
     this.roles = new Map();
-    const apart = experiment.reproduction?.each ?? "";
-    /** The key whose values are judged apart, and so share no scale. */
     this.apart = apart;
+    // The papers treat their all-seeing policies as rivals.
+    this.showsBounds = !experiment.reproduction && this.cells.some((cell) => !cell.bound);
     const rank = (/** @type {string} */ axis) =>
       Number(axis === apart) * 2 + Number(axis === experiment.compare);
     let [series, panels] = [1, 1];
@@ -86,7 +87,9 @@ class CellChoice {
       if (level !== undefined) cells = cells.filter((cell) => valueText(cell.keys[axis]) === level);
     }
     /** @param {Cell} cell */
-    const seriesOf = (cell) => coloured.map((axis) => valueText(cell.keys[axis])).join(", ");
+    const seriesOf = (cell) =>
+      coloured.map((axis) => valueText(cell.keys[axis])).join(", ") +
+      (this.showsBounds && cell.bound ? BOUND : "");
     const series = [...new Set(cells.map(seriesOf))];
     const peers = groupedBy(cells, (cell) => valueText(cell.keys[this.apart] ?? ""));
     /** @param {Cell[]} own */
@@ -133,9 +136,12 @@ function chartBoard(pickers, panels, chart) {
 
 /** @param {Cell[]} cells */
 function trialCaveats(cells) {
-  return /** @type {const} */ (["unfinished", "degraded"])
-    .filter((flaw) => cells.some((cell) => cell[flaw] > 0))
-    .map((flaw) => `Includes ${flaw} trials.`);
+  return [
+    ...(cells.some((cell) => cell.unfinished > 0)
+      ? ["Includes unfinished trials, whose means are lower bounds."]
+      : []),
+    ...(cells.some((cell) => cell.degraded > 0) ? ["Includes degraded trials."] : []),
+  ];
 }
 
 /**
@@ -143,9 +149,27 @@ function trialCaveats(cells) {
  * @param {Cell[]} cells
  */
 function cellCaveats(cells) {
-  const settings = [...new Set(cells.map((cell) => cell.setting))];
-  const across = settings.length > 1 ? [`Compares across settings: ${settings.join(", ")}.`] : [];
-  return [...across, ...trialCaveats(cells)];
+  /** @param {string} aspect */
+  const valuesOf = (aspect) =>
+    [...new Set(cells.map((cell) => ({ setting: cell.setting, ...cell.problem })[aspect]))].filter(
+      Boolean,
+    );
+  const aspects = new Set(["setting", ...cells.flatMap((cell) => Object.keys(cell.problem))]);
+  // The line about bounds says these two.
+  aspects.delete("sight");
+  aspects.delete("orders");
+  const across = [...aspects]
+    .filter((aspect) => valuesOf(aspect).length > 1)
+    .map((aspect) => {
+      const name = aspect === "setting" ? "settings" : aspect;
+      return `Compares across ${name}: ${valuesOf(aspect).join(", ")}.`;
+    });
+  const bounds = [...new Set(cells.filter((cell) => cell.bound).map((cell) => cell.policy))];
+  const bound =
+    bounds.length > 0 && cells.some((cell) => !cell.bound)
+      ? [`A bound, which sees everything and bypasses the radio: ${bounds.join(", ")}.`]
+      : [];
+  return [...across, ...bound, ...trialCaveats(cells)];
 }
 
 /**

@@ -21,6 +21,12 @@ const SERIES_DASHES = [
   [12, 4],
 ];
 
+/** Ends the name of a series that is a bound. It is drawn in grey, with a dash for its points. */
+const BOUND = " (bound)";
+const BOUND_GREYS = ["#7b828c", "#3d434b", "#aab0b8"];
+const BOUND_SHAPE = "M-1.6,-0.3H1.6V0.3H-1.6Z";
+const BOUND_DASH = [4, 4];
+
 const CHART_STYLE = {
   background: "white",
   text: { font: CHART_FONT, fontSize: 12, fill: COLOURS.black },
@@ -82,10 +88,23 @@ function chartTitle(text, notes) {
  * @param {string[]} series
  */
 function seriesScales(series) {
+  const rivals = series.filter((name) => !name.endsWith(BOUND));
+  const bounds = series.filter((name) => name.endsWith(BOUND));
+  /** @type {(name: string, ofRivals: unknown[], ofBounds: unknown[]) => object} */
+  const scale = (name, ofRivals, ofBounds) => ({
+    name,
+    type: "ordinal",
+    domain: [...rivals, ...bounds],
+    range: [
+      ...rivals.map((_, place) => ofRivals[place % ofRivals.length]),
+      ...bounds.map((_, place) => ofBounds[place % ofBounds.length]),
+    ],
+  });
   return [
-    { name: "colour", type: "ordinal", domain: series, range: SERIES_COLOURS },
-    { name: "shape", type: "ordinal", domain: series, range: SERIES_SHAPES },
-    { name: "dash", type: "ordinal", domain: series, range: SERIES_DASHES },
+    scale("colour", SERIES_COLOURS, BOUND_GREYS),
+    scale("shape", SERIES_SHAPES, [BOUND_SHAPE]),
+    scale("dash", SERIES_DASHES, [BOUND_DASH]),
+    scale("link", [SERIES_DASHES[0]], [BOUND_DASH]),
   ];
 }
 

@@ -37,9 +37,10 @@ function cellsTable(experiment) {
   const flaws = /** @type {const} */ (["unfinished", "degraded"]).filter(
     (flaw) => experiment[flaw] > 0,
   );
+  const hasRivals = cells.some((cell) => !cell.bound);
   const rows = cells.map((cell) => [
     ...keyFields(experiment, cell),
-    cell.setting,
+    cell.setting + (cell.bound && hasRivals ? BOUND : ""),
     formatNumber(cell.trials),
     ...estimateTexts(cell),
     ...flaws.map((flaw) => formatNumber(cell[flaw])),
@@ -52,13 +53,34 @@ function cellsTable(experiment) {
 }
 
 /**
+ * @param {string} text
+ * @param {string} aside
+ */
+function withAside(text, aside) {
+  return element("div", {}, text, element("div", { className: "faint" }, aside));
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Benchmark} benchmark
+ */
+function rankingTable({ metric }, { ranking }) {
+  const rows = ranking.map((standing) => [
+    `${standing.rank ?? "–"}`,
+    withAside(standing.policy, standing.remark),
+    ...estimateTexts(standing),
+    ...estimateTexts(standing.ratio),
+  ]);
+  return table(["rank", "policy", metric, "95% interval", "ratio to first", "95% interval"], rows, 2);
+}
+
+/**
  * @param {Experiment} experiment
  * @param {Difference[]} differences
  */
 function differencesTable(experiment, differences) {
   const rows = differences.map((difference) => [
-    differenceName(experiment, difference) +
-      (difference.across_settings ? " (across settings)" : ""),
+    withAside(differenceName(experiment, difference), difference.reasons.join(" ")),
     ...estimateTexts(difference),
     difference.p_paired_text,
     difference.p_unpaired_text,
@@ -96,9 +118,6 @@ function verdictBadge(verdict) {
 
 /** @param {Reproduction} reproduction */
 function claimsTable({ claims }) {
-  /** @type {(text: string, aside: string) => Node} */
-  const withAside = (text, aside) =>
-    element("div", {}, text, element("div", { className: "faint" }, aside));
   const rows = claims.map(({ text, rule, when, verdict, evidence }) => [
     verdictBadge(verdict),
     withAside(text, when),

@@ -1,25 +1,25 @@
-#include "results/storage/ledger.h"
+#include "results/storage/stored_trials.h"
 
 #include <stdexcept>
 
 namespace muster {
 
-TrialResult Ledger::Reader::next() {
+TrialResult StoredTrials::Reader::next() {
   while (true) {
     if (std::optional<TrialResult> result = order_.pop()) {
       return std::move(*result);
     }
     if (std::optional<TrialResult> result = cursor_ ? cursor_->next() : std::nullopt) {
       order_.add(std::move(*result));
-    } else if (parts_opened_ < ledger_.journals_.size()) {
-      cursor_ = ledger_.journals_[ledger_.plan_.shard_of(cell_, parts_opened_++) - 1].read(cell_);
+    } else if (parts_opened_ < stored_.journals_.size()) {
+      cursor_ = stored_.journals_[stored_.plan_.shard_of(cell_, parts_opened_++) - 1].read(cell_);
     } else {
       throw std::runtime_error("the sweep ended before all its trials had finished");
     }
   }
 }
 
-Effort Ledger::effort() const {
+Effort StoredTrials::effort() const {
   Effort sum;
   for (const Journal& journal : journals_) {
     sum += journal.effort();

@@ -10,25 +10,25 @@
 namespace muster {
 
 /// The journals of all of a plan's shards, read as one.
-class Ledger {
+class StoredTrials {
  public:
   /// One cell's trials in trial order. Threads may each use their own.
   class Reader {
    public:
-    Reader(const Ledger& ledger, std::size_t cell) : ledger_(ledger), cell_(cell) {}
+    Reader(const StoredTrials& stored, std::size_t cell) : stored_(stored), cell_(cell) {}
 
     /// Throws if the journals lack it.
     TrialResult next();
 
    private:
-    const Ledger& ledger_;
+    const StoredTrials& stored_;
     std::size_t cell_;
     std::size_t parts_opened_ = 0;
     std::optional<Journal::Cursor> cursor_;
     TrialOrder order_;
   };
 
-  explicit Ledger(const Plan& plan) : plan_(plan) {}
+  explicit StoredTrials(const Plan& plan) : plan_(plan) {}
 
   /// The next shard's.
   Journal& add(Journal journal) { return journals_.emplace_back(std::move(journal)); }
