@@ -35,7 +35,7 @@ void Worker::answer(wire::Answer& answer) {
   answer.Clear();
   answer.set_sequence(++sequence_);
   if (request_.has_welcome()) {
-    settle_in(request_.welcome());
+    prepare(request_.welcome(), answer);
   } else if (request_.has_tick()) {
     play(request_.tick(), answer);
   } else {
@@ -43,11 +43,16 @@ void Worker::answer(wire::Answer& answer) {
   }
 }
 
-void Worker::settle_in(const wire::Welcome& welcome) {
+void Worker::prepare(const wire::Welcome& welcome, wire::Answer& answer) {
   const Settings settings = from_wire(welcome.settings());
   factory_ = registry_.policy(settings.text("domain"), welcome.policy()).build(settings);
   welcome_ = welcome;
   welcome_.clear_settings();
+  if (welcome.crashes() || settings.count("radio.rounds") > 1) {
+    const Abilities abilities = abilities_of(factory_, welcome.slot(), welcome.memory());
+    answer.set_talks(abilities.talks);
+    answer.set_resets(abilities.resets);
+  }
 }
 
 void Worker::play(const wire::Tick& tick, wire::Answer& answer) {
@@ -57,7 +62,11 @@ void Worker::play(const wire::Tick& tick, wire::Answer& answer) {
                    welcome_.memory(), welcome_.action_size());
   }
   from_wire(tick, percepts_);
-  actor_.value().act(percepts_, replies_);
+  if (tick.talk()) {
+    actor_.value().talk(percepts_, replies_);
+  } else {
+    actor_.value().act(percepts_, replies_);
+  }
   to_wire(replies_, answer);
 }
 

@@ -25,7 +25,7 @@ class Worker {
 
  private:
   void answer(wire::Answer& answer);
-  void settle_in(const wire::Welcome& welcome);
+  void prepare(const wire::Welcome& welcome, wire::Answer& answer);
   void play(const wire::Tick& tick, wire::Answer& answer);
 
   const Registry& registry_;

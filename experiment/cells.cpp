@@ -51,6 +51,9 @@ class Pieces {
       if (scenario_->central) {
         build_once(*scenario_->central);
       }
+      if (scenario_->coordinator) {
+        build_once(*scenario_->coordinator);
+      }
     }
     TrialSet piece;
     for (const std::uint64_t trial : waiting_.take(size_)) {

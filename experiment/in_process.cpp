@@ -4,14 +4,12 @@
 
 #include <atomic>
 #include <chrono>
-#include <map>
 #include <mutex>
 #include <thread>
 
-#include "agent/actor.h"
 #include "base/error.h"
 #include "base/machine.h"
-#include "world/simulation.h"
+#include "experiment/local_team.h"
 
 namespace muster {
 namespace {
@@ -20,75 +18,11 @@ namespace {
 constexpr std::size_t kIdealLanes = 16;
 constexpr std::uint32_t kTicksPerProgressReport = 64;
 
-/// One batch: the simulation, and an actor in the place of each process.
-class Batch {
- public:
-  Batch(const Job& job, const std::map<std::string, PolicyFactory>& factories,
-        std::vector<std::uint64_t> trials, Sinks sinks)
-      : scenario_(job.scenario),
-        simulation_(scenario_, std::move(trials), std::move(sinks), job.record) {
-    for (std::size_t slot = 0; slot < scenario_.slots(); ++slot) {
-      actors_.emplace_back(factories.at(scenario_.policy_of(slot).name), slot,
-                           simulation_.mind_keys(slot), scenario_.memory_of(slot),
-                           scenario_.reply_size(slot));
-    }
-  }
-
-  const Simulation& simulation() const { return simulation_; }
-
-  void tick() {
-    if (scenario_.central) {
-      play(scenario_.agents, simulation_.survey());
-    }
-    const std::span<const Percepts> team = simulation_.observe();
-    for (std::size_t agent = 0; agent < team.size(); ++agent) {
-      play(agent, team[agent]);
-    }
-    simulation_.step();
-  }
-
-  SavedPolicy save_first_lane() {
-    std::map<std::size_t, std::string> minds;
-    for (std::size_t slot = 0; slot < actors_.size(); ++slot) {
-      if (scenario_.runs_main_policy(slot) &&
-          !scenario_.faults.dead(slot, simulation_.tick() - 1)) {
-        minds[slot] = actors_[slot].save(0);
-      }
-    }
-    return scenario_.saved_policy(std::move(minds));
-  }
-
- private:
-  void play(std::size_t slot, const Percepts& percepts) {
-    Inputs& inputs = simulation_.inputs();
-    if (inputs.absences[slot] != Absence::kNone) {
-      actors_[slot].forget();
-      return;
-    }
-    try {
-      actors_[slot].act(percepts, inputs.replies[slot]);
-    } catch (const std::exception& error) {
-      simulation_.blame(slot, error.what());
-    }
-    simulation_.check(slot);
-  }
-
-  const Scenario& scenario_;
-  Simulation simulation_;
-  std::vector<Actor> actors_;
-};
-
 /// What the threads of a run share.
 class Run {
  public:
-  Run(const Job& job, std::size_t lanes) : job_(job), lanes_(lanes), waiting_(job.trials) {
-    for (std::size_t slot = 0; slot < job.scenario.slots(); ++slot) {
-      const PolicySpec& policy = job.scenario.policy_of(slot);
-      if (!factories_.contains(policy.name)) {
-        factories_[policy.name] = policy.build(job.scenario.shared);
-      }
-    }
-  }
+  Run(const Job& job, std::size_t lanes)
+      : job_(job), lanes_(lanes), policies_(job.scenario), waiting_(job.trials) {}
 
   void play_next_batch() {
     try {
@@ -109,16 +43,17 @@ class Run {
   void play(std::vector<std::uint64_t> trials) {
     const bool saves = job_.sinks.learned && trials.front() == 0;
     std::vector<TrialResult> finished;
-    Batch batch(job_, factories_, std::move(trials),
-                {.trial = [&](const TrialResult& result) { finished.push_back(result); },
-                 .tick = [&](const TickRecord& record) { report(record); }});
-    const Simulation& simulation = batch.simulation();
+    Simulation simulation(job_.scenario, std::move(trials),
+                          {.trial = [&](const TrialResult& result) { finished.push_back(result); },
+                           .tick = [&](const TickRecord& record) { report(record); }},
+                          job_.record);
+    LocalTeam team(policies_, simulation);
     const auto start = std::chrono::steady_clock::now();
     double reported = 0;
     while (!simulation.done() && !failed_) {
-      batch.tick();
+      team.play_tick();
       if (saves && !finished.empty() && finished.front().trial == 0) {
-        locked([&] { job_.sinks.learned(batch.save_first_lane()); });
+        locked([&] { job_.sinks.learned(team.save_first_lane()); });
       }
       if (!finished.empty() || simulation.tick() % kTicksPerProgressReport == 0) {
         report(finished, simulation.progress() - reported);
@@ -151,7 +86,7 @@ class Run {
 
   const Job& job_;
   std::size_t lanes_;
-  std::map<std::string, PolicyFactory> factories_;
+  LocalPolicies policies_;
   std::atomic<bool> failed_ = false;
   std::mutex mutex_;
   TrialSet waiting_;
@@ -161,8 +96,8 @@ class Run {
 }  // namespace
 
 void refuse_commands(const Scenario& scenario) {
-  for (const Squad& squad : scenario.squads) {
-    if (squad.agents > 0 && !squad.command.empty()) {
+  for (std::size_t slot = 0; slot < scenario.slots(); ++slot) {
+    if (!scenario.command_of(slot).empty()) {
       throw InputError("a scenario with a `command` cannot run in-process");
     }
   }

@@ -3,6 +3,7 @@
 #include "launch/plugins.h"
 #include "launch/python_policies.h"
 #include "launch/rover/rover.h"
+#include "world/radio/fading.h"
 #include "world/radio/models.h"
 
 namespace muster {
@@ -13,6 +14,7 @@ Registry builtin_registry() {
   registry.add(no_radio());
   registry.add(radius_radio());
   registry.add(line_of_sight_radio());
+  registry.add(fading_radio());
   add_rover_domain(registry);
   add_fire_domain(registry);
   registry.loaders.push_back(python_loader(outside_python()));

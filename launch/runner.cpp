@@ -112,8 +112,8 @@ void check_local_policies(const Arguments& arguments, const Scenario& scenario) 
       check_python_policy(scenario, squad.policy, saving);
     }
   }
-  if (scenario.central && !arguments.has("--coordinator-host")) {
-    check_python_policy(scenario, *scenario.central, saving);
+  if (scenario.has_coordinator() && !arguments.has("--coordinator-host")) {
+    check_python_policy(scenario, scenario.policy_of(scenario.agents), saving && scenario.central);
   }
 }
 

@@ -17,7 +17,8 @@ std::size_t bytes_per_lane(const Scenario& scenario) {
     return policy.mind_bytes ? policy.mind_bytes(scenario.settings) : kUsualMindBytes;
   };
   std::size_t bytes =
-      scenario.rules.lane_bytes + (scenario.central ? mind_bytes(*scenario.central) : 0);
+      scenario.rules.lane_bytes +
+      (scenario.has_coordinator() ? mind_bytes(scenario.policy_of(scenario.agents)) : 0);
   for (const Squad& squad : scenario.squads) {
     bytes += squad.agents * mind_bytes(squad.policy);
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "model/scenario/scenario.h"
@@ -52,10 +53,11 @@ struct Job {
   const Scenario& scenario;
   TrialSet trials;
   Sinks sinks;
-  std::size_t lanes = 0;     ///< 0 picks a count.
-  std::size_t threads = 0;   ///< 0 uses every core that the process may use.
-  std::uint64_t record = 0;  ///< Trials with a lower number go to `sinks.tick`.
-  double pace_hz = 0;        ///< 0 runs at full speed.
+  std::size_t lanes = 0;                    ///< 0 picks a count.
+  std::size_t threads = 0;                  ///< 0 uses every core that the process may use.
+  std::uint64_t record = 0;                 ///< Trials with a lower number go to `sinks.tick`.
+  double pace_hz = 0;                       ///< 0 runs at full speed.
+  std::optional<std::uint16_t> watch_port;  ///< Serve the live page there; 0 picks a free port.
 };
 
 /// Logs an unplanned fault, and passes the line on to the job's sink.

@@ -2,19 +2,57 @@
 
 #include <vector>
 
+#include "model/lane_error.h"
+
 namespace muster {
 namespace {
 
+using MakeMind = std::function<std::unique_ptr<Mind>(const Identity&)>;
+
 class MindPerLane : public Policy {
  public:
-  explicit MindPerLane(std::vector<std::unique_ptr<Mind>> minds) : minds_(std::move(minds)) {}
+  MindPerLane(std::shared_ptr<const MakeMind> make, const Seat& seat) : make_(std::move(make)) {
+    for (const RandomKey key : seat.keys) {
+      minds_.push_back((*make_)({seat.slot, key, seat.memory}));
+    }
+  }
 
   void act(const Percepts& percepts, Replies& replies) override {
+    each_row(percepts, replies,
+             [](Mind& mind, const Percept& percept, Reply reply) { mind.act(percept, reply); });
+  }
+
+  bool talks() const override { return dynamic_cast<TalkingMind*>(minds_[0].get()) != nullptr; }
+
+  void talk(const Percepts& percepts, Replies& replies) override {
+    each_row(percepts, replies, [](Mind& mind, const Percept& percept, Reply reply) {
+      dynamic_cast<TalkingMind&>(mind).talk(percept, reply);
+    });
+  }
+
+  bool resets() const override { return true; }
+
+  void reset(std::size_t lane, const Seat& seat) override {
+    minds_[lane] = (*make_)({seat.slot, seat.keys[lane], seat.memory});
+  }
+
+  std::string save(std::size_t lane) const override { return minds_[lane]->save(); }
+
+ private:
+  template <class Call>
+  void each_row(const Percepts& percepts, Replies& replies, const Call& call) {
     const std::size_t width = replies.actions.size() / percepts.size();
-    for (std::size_t row = 0; row < percepts.size(); ++row) {
+    for (std::uint32_t row = 0; row < percepts.size(); ++row) {
       message_.clear();
-      minds_[percepts.lanes[row]]->act(
-          percepts[row], {std::span(replies.actions).subspan(row * width, width), message_});
+      try {
+        call(*minds_[percepts.lanes[row]], percepts[row],
+             Reply(std::span(replies.actions).subspan(row * width, width), message_, replies, row,
+                   row < percepts.watched));
+      } catch (const InputError&) {
+        throw;
+      } catch (const std::exception& error) {
+        throw LaneError(percepts.lanes[row], error.what());
+      }
       if (!message_.empty()) {
         replies.messages.pad_to(row);
         replies.messages.push_row(message_);
@@ -25,22 +63,16 @@ class MindPerLane : public Policy {
     }
   }
 
-  std::string save(std::size_t lane) const override { return minds_[lane]->save(); }
-
- private:
+  std::shared_ptr<const MakeMind> make_;
   std::vector<std::unique_ptr<Mind>> minds_;
   std::string message_;
 };
 
 }  // namespace
 
-PolicyFactory mind_per_lane(std::function<std::unique_ptr<Mind>(const Identity&)> make) {
-  return [make = std::move(make)](const Seat& seat) {
-    std::vector<std::unique_ptr<Mind>> minds;
-    for (const RandomKey key : seat.keys) {
-      minds.push_back(make({seat.slot, key, seat.memory}));
-    }
-    return std::make_unique<MindPerLane>(std::move(minds));
+PolicyFactory mind_per_lane(MakeMind make) {
+  return [shared = std::make_shared<const MakeMind>(std::move(make))](const Seat& seat) {
+    return std::make_unique<MindPerLane>(shared, seat);
   };
 }
 

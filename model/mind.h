@@ -17,6 +17,13 @@ class Mind {
   virtual std::string save() const { return {}; }
 };
 
+/// A mind that takes part in every round of a tick, when `radio.rounds` is above 1.
+class TalkingMind : public Mind {
+ public:
+  /// Each round but the last, which is `act`. What it sends arrives in the next round.
+  virtual void talk(const Percept& percept, Reply reply) = 0;
+};
+
 /// Who a mind is. `memory` is valid during construction only.
 struct Identity {
   std::size_t slot = 0;

@@ -24,6 +24,7 @@ struct Spaces {
       decode;
   /// Clears the choices that do nothing here. The mask arrives as ones. Optional.
   std::function<void(std::span<const float> observation, std::span<std::int8_t> mask)> mask;
+  std::size_t state_size = 0;  ///< Floats in the longest state; 0 if its length never changes.
 };
 
 }  // namespace muster

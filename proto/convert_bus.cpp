@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "base/error.h"
+#include "model/lane_error.h"
+#include "proto/convert_results.h"
 
 namespace muster {
 namespace {
@@ -42,6 +43,15 @@ void to_wire(const Percepts& percepts, wire::Tick& tick) {
     tick.add_sent_at(message.sent_at);
     tick.add_messages()->assign(message.bytes);
   }
+  if (std::ranges::any_of(percepts.inboxes.items, &Message::addressed)) {
+    for (const Message& message : percepts.inboxes.items) {
+      tick.add_addressed(message.addressed);
+    }
+  }
+  tick.set_round(percepts.round);
+  tick.set_watched(percepts.watched);
+  tick.mutable_crashed()->Add(percepts.crashed.begin(), percepts.crashed.end());
+  tick.mutable_unordered()->Add(percepts.unordered.begin(), percepts.unordered.end());
 }
 
 void from_wire(const wire::Tick& tick, Percepts& percepts) {
@@ -51,13 +61,21 @@ void from_wire(const wire::Tick& tick, Percepts& percepts) {
   copy(percepts.rewards, tick.rewards());
   copy(percepts.orders, tick.orders());
   copy(percepts.inboxes.ends, tick.inbox_ends());
+  copy(percepts.crashed, tick.crashed());
+  copy(percepts.unordered, tick.unordered());
+  percepts.round = tick.round();
+  percepts.watched = tick.watched();
   const int messages = std::min({tick.messages_size(), tick.senders_size(), tick.sent_at_size()});
   for (int index = 0; index < messages; ++index) {
-    percepts.inboxes.items.push_back(
-        {tick.senders(index), tick.sent_at(index), tick.messages(index)});
+    percepts.inboxes.items.push_back({tick.senders(index), tick.sent_at(index),
+                                      tick.messages(index),
+                                      index < tick.addressed_size() && tick.addressed(index)});
   }
   const std::size_t rows = percepts.size();
-  if (rows == 0 || percepts.rewards.size() != rows || !has_rows(percepts.observations, rows) ||
+  const auto is_row = [&](std::uint32_t row) { return row < rows; };
+  if (rows == 0 || !std::ranges::all_of(percepts.crashed, is_row) ||
+      !std::ranges::all_of(percepts.unordered, is_row) || percepts.rewards.size() != rows ||
+      !has_rows(percepts.observations, rows) ||
       (!percepts.inboxes.empty() && !has_rows(percepts.inboxes, rows))) {
     throw std::runtime_error("the world sent a tick whose lists do not match");
   }
@@ -68,13 +86,40 @@ void to_wire(const Replies& replies, wire::Answer& answer) {
   for (std::size_t row = 0; row < replies.messages.size(); ++row) {
     answer.add_messages()->assign(replies.messages[row].begin(), replies.messages[row].end());
   }
+  for (const auto& [row, to, bytes] : replies.addressed) {
+    wire::Answer::Addressed& message = *answer.add_addressed();
+    message.set_row(row);
+    message.set_to(to);
+    message.set_data(bytes);
+  }
+  for (const auto& [row, name, value] : replies.logs) {
+    wire::Answer::Log& log = *answer.add_logs();
+    log.set_row(row);
+    log.set_name(name);
+    log.set_value(value);
+  }
+  for (const auto& [row, text, place] : replies.notes) {
+    wire::Answer::Note& note = *answer.add_notes();
+    note.set_row(row);
+    note.set_text(text);
+    write_place(place, note);
+  }
 }
 
 void from_wire(const wire::Answer& answer, Replies& replies) {
+  replies.reset(0);
   copy(replies.actions, answer.actions());
-  replies.messages.clear();
   for (const std::string& message : answer.messages()) {
     replies.messages.push_row(message);
+  }
+  for (const wire::Answer::Addressed& message : answer.addressed()) {
+    replies.addressed.push_back({message.row(), message.to(), message.data()});
+  }
+  for (const wire::Answer::Log& log : answer.logs()) {
+    replies.logs.push_back({log.row(), log.name(), log.value()});
+  }
+  for (const wire::Answer::Note& note : answer.notes()) {
+    replies.notes.push_back({note.row(), note.text(), read_place(note)});
   }
 }
 
@@ -91,6 +136,9 @@ wire::Failure to_wire(const std::exception& error) {
   wire::Failure failure;
   failure.set_text(error.what());
   failure.set_bad_input(dynamic_cast<const InputError*>(&error) != nullptr);
+  if (const auto* in_lane = dynamic_cast<const LaneError*>(&error)) {
+    failure.set_lane(in_lane->lane());
+  }
   return failure;
 }
 

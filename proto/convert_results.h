@@ -17,4 +17,18 @@ TickRecord from_wire(const wire::TickRecord& message);
 wire::Settings to_wire(const Settings& settings);
 Settings from_wire(const wire::Settings& message);
 
+/// The place of a note, in any message that has the field `place`.
+template <class Wire>
+std::optional<Point> read_place(const Wire& note) {
+  return note.has_place() ? std::optional(Point{note.place().x(), note.place().y()}) : std::nullopt;
+}
+
+template <class Wire>
+void write_place(const std::optional<Point>& place, Wire& note) {
+  if (place) {
+    note.mutable_place()->set_x(place->x);
+    note.mutable_place()->set_y(place->y);
+  }
+}
+
 }  // namespace muster

@@ -8,39 +8,10 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "world/radio/airwaves.h"
-#include "world/radio/radio.h"
+#include "world/lane.h"
+#include "world/reply_rules.h"
 
 namespace muster {
-namespace {
-
-/// What is wrong with the shape of a slot's messages, or null.
-const char* objection(const Rows<char>& messages, std::size_t rows) {
-  if (messages.empty()) {
-    return nullptr;
-  }
-  if (messages.size() != rows || !std::ranges::is_sorted(messages.ends) ||
-      messages.ends.back() != messages.items.size()) {
-    return "its messages do not match the lanes";
-  }
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (messages[row].size() > limits::kMessageBytes) {
-      return "it sent a message over the limit of 64 KiB";
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace
-
-struct Simulation::Lane {
-  std::unique_ptr<World> world;
-  RandomKey key;
-  Airwaves airwaves;
-  Digest digest;
-  TrialResult result;
-  bool ended = false;
-};
 
 Simulation::Simulation(const Scenario& scenario, std::vector<std::uint64_t> trials, Sinks sinks,
                        std::uint64_t record)
@@ -48,22 +19,20 @@ Simulation::Simulation(const Scenario& scenario, std::vector<std::uint64_t> tria
       trials_(std::move(trials)),
       sinks_(std::move(sinks)),
       record_(sinks_.tick ? record : 0),
+      channel_rules_(std::make_unique<ChannelRules>(scenario)),
       radio_(std::make_unique<Radio>(scenario)),
-      inputs_{std::vector<Replies>(scenario.slots()), {}},
-      team_(scenario.agents),
+      inputs_{.replies = std::vector<Replies>(scenario.slots()),
+              .absences = std::vector<Absence>(scenario.slots()),
+              .talks = std::vector<std::uint8_t>(scenario.slots())},
+      team_(scenario.radio_slots()),
       actions_(scenario.agents * scenario.rules.action_size),
-      absent_(scenario.agents) {
+      absent_(scenario.radio_slots()) {
   lanes_.reserve(trials_.size());
   for (const std::uint64_t trial : trials_) {
-    const RandomKey key = scenario.trial_key(trial);
     live_.push_back(static_cast<std::uint32_t>(lanes_.size()));
-    lanes_.push_back({.world = scenario.rules.make_world(key),
-                      .key = key,
-                      .airwaves = Airwaves(radio_->delay()),
-                      .result = {.trial = trial}});
-    lanes_.back().world->hash(lanes_.back().digest);
+    lanes_.emplace_back(scenario, trial, *channel_rules_, *radio_);
   }
-  plan_absences();
+  begin_tick();
 }
 
 Simulation::~Simulation() = default;
@@ -84,8 +53,72 @@ std::vector<RandomKey> Simulation::mind_keys(std::size_t slot) const {
   return keys;
 }
 
+bool Simulation::crashed(std::size_t lane, std::size_t slot) const {
+  return lanes_[lane].crashes.is_down(slot);
+}
+
+Absence Simulation::absence(std::size_t lane, std::size_t slot) const {
+  const Absence everywhere = inputs_.absences[slot];
+  return everywhere == Absence::kNone && crashed(lane, slot) ? Absence::kCrashed : everywhere;
+}
+
+Rows<FateRun> Simulation::links(std::size_t lane) {
+  return lanes_[lane].channel.tune({tick_, round_}).all_links();
+}
+
+void Simulation::begin_tick() {
+  const FaultPlan& faults = scenario_.faults;
+  const bool faulty = degraded_ || !faults.kills.empty() || !faults.crashes.empty();
+  const std::vector<Absence> previous = faulty ? inputs_.absences : std::vector<Absence>();
+  std::ranges::fill(inputs_.absences, Absence::kNone);
+  for (const FaultPlan::Kill& kill : faults.kills) {
+    if (kill.outage.covers(tick_)) {
+      inputs_.absences[kill.slot] = Absence::kPlanned;
+    }
+  }
+  round_ = channel_rules_->rounds - 1;
+  watched_ = 0;
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    Lane& lane = lanes_[live_[row]];
+    if (faulty) {
+      lane.crashes.draw(tick_);
+      tell_who_is_down(lane, previous);
+    }
+    if (lane.trial < record_) {
+      lane.record = std::make_unique<TickRecord>(TickRecord{.trial = lane.trial, .tick = tick_});
+      watched_ = row + 1;
+    }
+  }
+}
+
+void Simulation::tell_who_is_down(Lane& lane, std::span<const Absence> previous) const {
+  lane.down.resize(scenario_.agents);
+  bool changed = false;
+  for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
+    // Who will miss this tick is not known yet, so the last tick stands in for it.
+    const bool down = inputs_.absences[agent] == Absence::kPlanned || lane.crashes.is_down(agent) ||
+                      previous[agent] == Absence::kMissed;
+    changed = changed || down != (lane.down[agent] != 0);
+    lane.down[agent] = down ? 1 : 0;
+  }
+  if (changed) {
+    lane.world->set_down(lane.down);
+  }
+}
+
+void Simulation::restart(Percepts& percepts, std::size_t slot) const {
+  percepts.restart(tick_, live_);
+  percepts.round = round_;
+  percepts.watched = watched_;
+  for (std::uint32_t row = 0; !scenario_.faults.crashes.empty() && row < live_.size(); ++row) {
+    if (crashed(live_[row], slot)) {
+      percepts.crashed.push_back(row);
+    }
+  }
+}
+
 const Percepts& Simulation::survey() {
-  survey_.restart(tick_, live_);
+  restart(survey_, scenario_.agents);
   survey_.rewards.resize(live_.size());
   for (const std::uint32_t lane : live_) {
     lanes_[lane].world->describe(survey_.observations.items);
@@ -95,19 +128,23 @@ const Percepts& Simulation::survey() {
 }
 
 std::span<const Percepts> Simulation::observe() {
-  for (Percepts& percepts : team_) {
-    percepts.restart(tick_, live_);
+  if (round_ > 0 && std::ranges::count(std::span(inputs_.talks).first(team_.size()), 1) > 0) {
+    round_ = 0;
   }
-  for (const std::uint32_t lane : live_) {
-    lanes_[lane].world->observe(team_);
+  for (std::size_t slot = 0; slot < team_.size(); ++slot) {
+    restart(team_[slot], slot);
   }
   if (has_orders()) {
     hand_out_orders();
   }
-  if (std::ranges::any_of(live_,
-                          [&](auto lane) { return lanes_[lane].airwaves.has_mail(tick_); })) {
-    hand_out_mail();
+  for (const std::uint32_t lane : live_) {
+    lanes_[lane].world->observe(std::span(team_).first(scenario_.agents));
   }
+  if (scenario_.coordinator) {
+    team_.back().observations.pad_to(live_.size());
+    team_.back().rewards.resize(live_.size());
+  }
+  hand_out_mail();
   return team_;
 }
 
@@ -116,12 +153,25 @@ bool Simulation::has_orders() const {
 }
 
 void Simulation::hand_out_orders() {
+  std::vector<std::uint32_t> unordered;
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    if (crashed(live_[row], scenario_.agents)) {
+      unordered.push_back(row);
+    }
+  }
+  if (unordered.size() == live_.size()) {
+    return;
+  }
   const std::size_t width = scenario_.rules.action_size;
-  const float* orders = inputs_.replies[scenario_.agents].actions.data();
+  float* orders = inputs_.replies[scenario_.agents].actions.data();
+  for (const std::uint32_t row : unordered) {
+    std::fill_n(orders + row * actions_.size(), actions_.size(), 0.0F);
+  }
   for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
     if (!scenario_.squad_of(agent).takes_orders) {
       continue;
     }
+    team_[agent].unordered = unordered;
     std::vector<float>& own = team_[agent].orders;
     for (std::size_t row = 0; row < live_.size(); ++row) {
       std::copy_n(orders + (row * scenario_.agents + agent) * width, width,
@@ -131,8 +181,11 @@ void Simulation::hand_out_orders() {
 }
 
 void Simulation::hand_out_mail() {
+  if (std::ranges::all_of(live_, [&](auto lane) { return lanes_[lane].channel.is_empty(); })) {
+    return;
+  }
   for (const std::uint32_t lane : live_) {
-    lanes_[lane].airwaves.deliver(tick_, team_);
+    lanes_[lane].channel.deliver({tick_, round_}, inputs_.talks, team_);
     for (Percepts& percepts : team_) {
       percepts.inboxes.close_row();
     }
@@ -144,85 +197,154 @@ void Simulation::hand_out_mail() {
   }
 }
 
-void Simulation::blame(std::size_t slot, std::string_view offence) const {
-  throw PolicyError(fmt::format("{} at tick {}: {}", scenario_.slot_name(slot), tick_, offence));
+bool Simulation::talking() const { return round_ + 1 < channel_rules_->rounds; }
+
+bool Simulation::asks(std::size_t slot) const {
+  return inputs_.absences[slot] == Absence::kNone && (!talking() || inputs_.talks[slot] != 0);
 }
 
-void Simulation::check(std::size_t slot) const {
-  const Replies& replies = inputs_.replies[slot];
-  if (replies.actions.size() != live_.size() * scenario_.reply_size(slot)) {
-    blame(slot, fmt::format("it answered with {} numbers where {} lanes need {} each",
-                            replies.actions.size(), live_.size(), scenario_.reply_size(slot)));
+std::string Simulation::whereabouts(std::size_t slot, std::optional<std::uint32_t> lane) const {
+  const std::string who = fmt::format("{} at tick {}", scenario_.slot_name(slot), tick_);
+  if (lane && *lane < trials_.size()) {
+    return fmt::format("{} of trial {}", who, trials_[*lane]);
   }
-  if (!std::ranges::all_of(replies.actions, [](float number) { return std::isfinite(number); })) {
-    blame(slot, "its action holds NaN or infinity");
+  if (live_.size() > 1) {
+    return fmt::format("{} of one of the trials {} to {}", who, trials_[live_.front()],
+                       trials_[live_.back()]);
   }
-  if (const char* offence = objection(replies.messages, live_.size())) {
+  return done() ? who : fmt::format("{} of trial {}", who, trials_[live_.front()]);
+}
+
+void Simulation::blame(std::size_t slot, std::string_view offence,
+                       std::optional<std::uint32_t> lane) const {
+  throw PolicyError(fmt::format("{}: {}", whereabouts(slot, lane), offence));
+}
+
+void Simulation::check(std::size_t slot) {
+  Replies& replies = inputs_.replies[slot];
+  if (!talking()) {
+    check_actions(slot);
+  }
+  if (holds_only_actions(replies)) {
+    return;
+  }
+  sort_lists(replies);
+  const std::string offence = objection(replies, live_.size(), slot, team_.size());
+  if (!offence.empty()) {
     blame(slot, offence);
   }
+}
+
+void Simulation::check_actions(std::size_t slot) const {
+  const std::span<const float> actions = inputs_.replies[slot].actions;
+  const std::size_t row_size = scenario_.reply_size(slot);
+  if (actions.size() != live_.size() * row_size) {
+    blame(slot, fmt::format("it answered with {} numbers where {} lanes need {} each",
+                            actions.size(), live_.size(), row_size));
+  }
+  const auto odd = std::ranges::find_if(actions, [](float x) { return !std::isfinite(x); });
+  if (odd != actions.end()) {
+    blame(slot, "its action holds NaN or infinity",
+          live_[static_cast<std::size_t>(odd - actions.begin()) / row_size]);
+  }
+  const std::size_t width = scenario_.rules.action_size;
   const std::size_t first = scenario_.is_coordinator(slot) ? 0 : slot;
-  const std::size_t end = scenario_.is_coordinator(slot) ? scenario_.agents : slot + 1;
-  std::span<const float> action(replies.actions.data(), scenario_.rules.action_size);
-  for (const std::uint32_t lane : live_) {
-    for (std::size_t agent = first; agent < end; ++agent) {
-      if (const char* offence = lanes_[lane].world->objection(agent, action)) {
+  for (std::size_t row = 0; row < live_.size(); ++row) {
+    const Lane& lane = lanes_[live_[row]];
+    for (std::size_t start = 0, agent = first; start < row_size; start += width, ++agent) {
+      const std::span<const float> action = actions.subspan(row * row_size + start, width);
+      const char* offence = lane.world->objection(agent, action);
+      if (offence != nullptr && !lane.crashes.is_down(slot)) {
         blame(slot,
-              fmt::format("illegal action [{}] for {} in trial {}: {}", fmt::join(action, ", "),
-                          scenario_.slot_name(agent), trials_[lane], offence));
+              fmt::format("illegal action [{}] for {}: {}", fmt::join(action, ", "),
+                          scenario_.slot_name(agent), offence),
+              live_[row]);
       }
-      action = {action.data() + action.size(), action.size()};
     }
   }
+}
+
+void Simulation::find_speakers() {
+  speakers_.clear();
+  for (std::uint32_t slot = 0; slot < inputs_.replies.size(); ++slot) {
+    if (!holds_only_actions(inputs_.replies[slot]) &&
+        (slot < team_.size() ? asks(slot) : !talking() && has_orders())) {
+      speakers_.push_back(slot);
+    }
+  }
+}
+
+void Simulation::take_replies(Lane& lane, std::uint32_t row) {
+  lane.channel.tune({tick_, round_});
+  for (const std::uint32_t slot : speakers_) {
+    if (lane.crashes.is_down(slot)) {
+      continue;
+    }
+    if (slot < team_.size()) {
+      lane.send(slot, inputs_.replies[slot], row);
+    }
+    if (!lane.annotate(slot, inputs_.replies[slot], row)) {
+      blame(slot, fmt::format("the team logged under more than {} names", limits::kLogNames),
+            live_[row]);
+    }
+  }
+}
+
+void Simulation::exchange() {
+  find_speakers();
+  for (std::uint32_t row = 0; !speakers_.empty() && row < live_.size(); ++row) {
+    take_replies(lanes_[live_[row]], row);
+  }
+  ++round_;
+  for (Percepts& percepts : team_) {
+    percepts.round = round_;
+    percepts.inboxes.clear();
+  }
+  hand_out_mail();
 }
 
 void Simulation::step() {
-  bool anyone_speaks = false;
-  for (std::size_t slot = 0; slot < scenario_.slots(); ++slot) {
-    const Absence absence = inputs_.absences[slot];
-    degraded_ = degraded_ || absence == Absence::kMissed;
-    if (scenario_.is_coordinator(slot)) {
-      continue;
+  degraded_ = degraded_ || std::ranges::count(inputs_.absences, Absence::kMissed) > 0;
+  for (std::size_t slot = 0; slot < absent_.size(); ++slot) {
+    absent_[slot] = inputs_.absences[slot] == Absence::kNone ? 0 : 1;
+    if (absent_[slot] != 0) {
+      inputs_.replies[slot].reset(live_.size() * scenario_.reply_size(slot));
     }
-    absent_[slot] = absence == Absence::kNone ? 0 : 1;
-    if (absence != Absence::kNone) {
-      inputs_.replies[slot].reset(live_.size() * scenario_.rules.action_size);
-    }
-    anyone_speaks = anyone_speaks || !inputs_.replies[slot].messages.empty();
   }
-  for (std::size_t row = 0; row < live_.size(); ++row) {
-    step_lane(row, anyone_speaks);
+  find_speakers();
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    step_lane(row);
   }
   std::erase_if(live_, [&](std::uint32_t lane) { return lanes_[lane].ended; });
   ++tick_;
-  plan_absences();
+  begin_tick();
 }
 
-void Simulation::step_lane(std::size_t row, bool anyone_speaks) {
+void Simulation::step_lane(std::uint32_t row) {
   Lane& lane = lanes_[live_[row]];
   gather_actions(row);
-  radio_->tune(*lane.world, lane.key, tick_);
-  Airwaves::Post& post = lane.airwaves.turn_over(tick_, absent_, lane.result);
-  if (anyone_speaks) {
-    gather_messages(row, post.messages);
-    lane.airwaves.send(tick_, *radio_, lane.result);
+  if (!scenario_.faults.crashes.empty()) {
+    apply_crashes(row);
   }
-  std::optional<TickRecord> record;
-  if (lane.result.trial < record_) {
-    record = start_record(row);
+  if (scenario_.has_coordinator() && absence(live_[row], scenario_.agents) != Absence::kNone) {
+    ++lane.coordinator_absent;
+  }
+  lane.channel.settle(tick_, absent_, lane.record.get());
+  take_replies(lane, row);
+  if (lane.record) {
+    record_inputs(lane, row);
   }
 
-  lane.world->step({tick_, actions_, absent_}, *radio_);
+  lane.world->step({tick_, actions_, std::span(absent_).first(scenario_.agents)}, *radio_);
   lane.digest.add_all(actions_);
   lane.world->hash(lane.digest);
   lane.ended = lane.world->done();
 
-  if (record) {
-    record->digest = lane.digest.value();
-    record->last = lane.ended;
-    sinks_.tick(*record);
+  if (lane.record) {
+    record_outcome(lane);
   }
   if (lane.ended) {
-    finish(lane);
+    sinks_.trial(lane.result(tick_ + 1, degraded_));
   }
 }
 
@@ -237,48 +359,46 @@ void Simulation::gather_actions(std::size_t row) {
   }
 }
 
-void Simulation::gather_messages(std::size_t row, Rows<char>& messages) const {
-  for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
-    const Rows<char>& own = inputs_.replies[agent].messages;
-    messages.push_row(own.empty() ? std::span<const char>() : own[row]);
+void Simulation::apply_crashes(std::size_t row) {
+  const std::size_t width = scenario_.rules.action_size;
+  for (std::size_t slot = 0; slot < absent_.size(); ++slot) {
+    absent_[slot] = absence(live_[row], slot) == Absence::kNone ? 0 : 1;
+    if (absent_[slot] != 0 && slot < scenario_.agents) {
+      std::fill_n(&actions_[slot * width], width, 0.0F);
+    }
   }
 }
 
-TickRecord Simulation::start_record(std::size_t row) const {
-  const Lane& lane = lanes_[live_[row]];
-  TickRecord record{.trial = lane.result.trial,
-                    .tick = tick_,
-                    .absences = inputs_.absences,
-                    .actions = actions_,
-                    .deliveries = lane.airwaves.post(tick_).verdicts};
+void Simulation::record_inputs(Lane& lane, std::size_t row) {
+  TickRecord& record = *lane.record;
   lane.world->describe(record.state);
-  gather_messages(row, record.messages);
-  if (has_orders()) {
+  for (std::size_t slot = 0; slot < scenario_.slots(); ++slot) {
+    record.absences.push_back(absence(live_[row], slot));
+  }
+  if (scenario_.central && record.absences.back() == Absence::kNone) {
     const float* orders = &inputs_.replies[scenario_.agents].actions[row * actions_.size()];
     record.orders.assign(orders, orders + actions_.size());
   }
-  return record;
-}
-
-void Simulation::finish(Lane& lane) {
-  Outcome outcome = lane.world->outcome();
-  TrialResult result = std::move(lane.result);
-  result.finished = outcome.finished;
-  result.degraded = degraded_;
-  result.digest = lane.digest.value();
-  result.steps = tick_ + 1;
-  result.values = std::move(outcome.values);
-  result.curve = std::move(outcome.curve);
-  sinks_.trial(result);
-}
-
-void Simulation::plan_absences() {
-  inputs_.absences.assign(scenario_.slots(), Absence::kNone);
-  for (const FaultPlan::Kill& kill : scenario_.faults.kills) {
-    if (kill.outage.covers(tick_)) {
-      inputs_.absences[kill.slot] = Absence::kPlanned;
-    }
+  record.actions = actions_;
+  record.positions = radio_->positions();
+  for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
+    record.observations.push_row(team_[agent].observations[row]);
+    record.rewards.push_back(team_[agent].rewards[row]);
   }
+  record.links = radio_->all_links();
+  record.cut = radio_->is_cut();
+}
+
+void Simulation::record_outcome(Lane& lane) {
+  TickRecord& record = *lane.record;
+  record.digest = lane.digest.value();
+  record.last = lane.ended;
+  if (lane.ended) {
+    record.end = {.positions = radio_->positions(), .result = lane.result(tick_ + 1, degraded_)};
+    lane.world->describe(record.end->state);
+  }
+  sinks_.tick(record);
+  lane.record.reset();
 }
 
 }  // namespace muster

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "model/job.h"
@@ -12,20 +14,26 @@
 
 namespace muster {
 
+struct ChannelRules;
+struct Lane;
 class Radio;
 
 /// What the outside world contributes to one tick, for each slot.
 struct Inputs {
   std::vector<Replies> replies;  ///< Those of absent slots are ignored.
+  /// In every lane. Crashes, which differ between lanes, are not among them.
   std::vector<Absence> absences;
+  /// Who takes part in the rounds before the last. It lasts, and may change only between ticks.
+  std::vector<std::uint8_t> talks;
 };
 
 /// A batch of trials in lock step. It never calls a policy: the server, the in-process mode,
 /// Python and the verifier all drive it, with the same calls in each tick:
 ///
-///   survey()   only if there is a coordinator; its replies go into inputs()
-///   observe()  the agents' replies go into inputs()
-///   step()
+///   survey()     only for a central policy; its replies go into inputs()
+///   observe()
+///   exchange()   while talking(), once the replies of the slots that it `asks` are in inputs()
+///   step()       once all the replies are in inputs()
 class Simulation {
  public:
   /// Lane k plays `trials[k]`. Only `sinks.trial` and `sinks.tick` are used.
@@ -43,49 +51,76 @@ class Simulation {
   /// A lane's world. It stays readable after its trial has ended.
   World& world(std::size_t lane);
   std::vector<RandomKey> mind_keys(std::size_t slot) const;
+  /// Whether the slot is down by a crash: in this tick, or in the last of a trial that has ended.
+  bool crashed(std::size_t lane, std::size_t slot) const;
+  /// Why the slot gives no reply in this tick of a running lane.
+  Absence absence(std::size_t lane, std::size_t slot) const;
+  /// For each slot on the radio, the verdicts that a broadcast of this tick would get.
+  Rows<FateRun> links(std::size_t lane);
 
   /// This tick's inputs. Each tick starts with the planned absences filled in.
   Inputs& inputs() { return inputs_; }
 
-  /// The coordinator's percepts.
+  /// The central policy's percepts.
   const Percepts& survey();
-  /// Each agent's percepts, with orders if the coordinator is present.
+  /// The percepts of each slot on the radio, with orders if a central policy is present. They
+  /// change in place from round to round.
   std::span<const Percepts> observe();
+  std::span<const Percepts> team() const { return team_; }
+  /// Whether this round is one before the last. There are none if nobody talks.
+  bool talking() const;
+  /// Whether this round takes the replies of a slot on the radio.
+  bool asks(std::size_t slot) const;
   /// Throws PolicyError, which names the slot, if its replies in `inputs()` break the rules.
   /// Whoever fills in replies must call it before they are used.
-  void check(std::size_t slot) const;
-  /// Throws PolicyError that names the slot and the tick.
-  [[noreturn]] void blame(std::size_t slot, std::string_view offence) const;
-  /// Judges the messages, applies the actions and reports the trials that end.
+  void check(std::size_t slot);
+  /// Sends the round's messages, and hands out those that arrive in the next.
+  void exchange();
+  /// Sends the last round's messages, applies the actions and reports the trials that end.
   void step();
 
- private:
-  struct Lane;
+  /// The slot, the tick and the trial, for an error. Without a lane it names the batch's trials.
+  std::string whereabouts(std::size_t slot, std::optional<std::uint32_t> lane) const;
+  /// Throws PolicyError that starts with those.
+  [[noreturn]] void blame(std::size_t slot, std::string_view offence,
+                          std::optional<std::uint32_t> lane = {}) const;
 
+ private:
+  void begin_tick();
+  void tell_who_is_down(Lane& lane, std::span<const Absence> previous) const;
+  void restart(Percepts& percepts, std::size_t slot) const;
   bool has_orders() const;
   void hand_out_orders();
   void hand_out_mail();
-  void step_lane(std::size_t row, bool anyone_speaks);
+  void check_actions(std::size_t slot) const;
+  /// Finds the slots whose replies of this round hold more than actions.
+  void find_speakers();
+  void take_replies(Lane& lane, std::uint32_t row);
+  void step_lane(std::uint32_t row);
   void gather_actions(std::size_t row);
-  void gather_messages(std::size_t row, Rows<char>& messages) const;
-  TickRecord start_record(std::size_t row) const;
-  void finish(Lane& lane);
-  void plan_absences();
+  /// Makes those who are down in the row's lane absent, and their actions zeros.
+  void apply_crashes(std::size_t row);
+  void record_inputs(Lane& lane, std::size_t row);
+  void record_outcome(Lane& lane);
 
   const Scenario& scenario_;
   std::vector<std::uint64_t> trials_;
   Sinks sinks_;
   std::uint64_t record_;
+  std::unique_ptr<const ChannelRules> channel_rules_;
   std::unique_ptr<Radio> radio_;
   std::vector<Lane> lanes_;
   std::vector<std::uint32_t> live_;
   std::uint32_t tick_ = 0;
+  std::uint32_t round_ = 0;
+  std::uint32_t watched_ = 0;  ///< Rows up to the last that is recorded.
   bool degraded_ = false;
   Inputs inputs_;
   Percepts survey_;
   std::vector<Percepts> team_;
+  std::vector<std::uint32_t> speakers_;
   std::vector<float> actions_;
-  std::vector<std::uint8_t> absent_;
+  std::vector<std::uint8_t> absent_;  ///< For each slot on the radio, in the lane that steps.
 };
 
 }  // namespace muster

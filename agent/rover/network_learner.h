@@ -27,10 +27,7 @@ class NetworkLearner : public Policy {
   NetworkLearner(const Options& options, const Seat& seat) : options_(options) {
     lanes_.reserve(seat.keys.size());
     for (const RandomKey key : seat.keys) {
-      lanes_.push_back({.population = Population(options, key)});
-      if (!seat.memory.empty()) {
-        lanes_.back().population.load(options, seat.memory);
-      }
+      lanes_.push_back(fresh_lane(key, seat.memory));
     }
   }
 
@@ -48,6 +45,12 @@ class NetworkLearner : public Policy {
         replies.actions);
   }
 
+  bool resets() const override { return true; }
+
+  void reset(std::size_t lane, const Seat& seat) override {
+    lanes_[lane] = fresh_lane(seat.keys[lane], seat.memory);
+  }
+
   std::string save(std::size_t lane) const override {
     return lanes_[lane].population.save(options_);
   }
@@ -59,6 +62,14 @@ class NetworkLearner : public Policy {
     Network driver;
     Population population;
   };
+
+  Lane fresh_lane(RandomKey key, std::string_view memory) const {
+    Lane lane{.population = Population(options_, key)};
+    if (!memory.empty()) {
+      lane.population.load(options_, memory);
+    }
+    return lane;
+  }
 
   void start_try(Lane& lane, std::uint32_t tick) {
     if (options_.frozen) {

@@ -22,6 +22,8 @@ class Reactive : public Policy {
     }
   }
 
+  bool resets() const override { return true; }
+
  private:
   /// At full speed, and straight ahead if nothing pulls.
   Move move_for(Readings readings) const {

@@ -15,6 +15,8 @@ class AllocatingPolicy : public Policy {
   explicit AllocatingPolicy(const Settings& settings);
 
   void act(const Percepts& percepts, Replies& replies) override;
+  /// A subclass that remembers anything of a lane overrides `reset`.
+  bool resets() const override { return true; }
 
  private:
   virtual Allocation allocate(std::size_t lane, const Situation& situation) = 0;

@@ -108,6 +108,8 @@ class Optimal : public AllocatingPolicy {
     solutions_->remember_saved(seat.memory);
   }
 
+  void reset(std::size_t lane, const Seat& /*seat*/) override { lanes_[lane] = nullptr; }
+
   std::string save(std::size_t lane) const override {
     return lanes_[lane] ? lanes_[lane]->save() : std::string();
   }

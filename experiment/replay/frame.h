@@ -7,6 +7,6 @@
 namespace muster {
 
 /// A moment as the replay page reads it, in viewer/replay/film.js.
-std::string encode_frame(const Moment& moment, std::size_t agents);
+std::string encode_frame(const Scenario& scenario, const TickRecord& record);
 
 }  // namespace muster

@@ -4,11 +4,11 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <string>
 
-#include "experiment/replay/umpire.h"
 #include "model/scenario/registry.h"
+#include "model/scenario/scenario.h"
+#include "model/trial.h"
 #include "results/recordings/recording.h"
 
 namespace muster {
@@ -30,25 +30,17 @@ class RecordedScenarios {
   std::shared_ptr<const Scenario> latest_;
 };
 
-/// A trial before one of its steps, or after the last recorded one.
-struct Moment {
-  std::uint32_t tick = 0;
-  const World& world;
-  const Umpire& umpire;
-  const TickRecord* record = nullptr;  ///< Null after the last step.
-  std::span<const Percepts> team;      ///< One row each; no agents after the last step.
-};
-
 struct Playback {
   std::uint64_t trial = 0;
   std::uint32_t ticks = 0;
-  std::uint64_t deliveries = 0;       ///< Pairs of a broadcast and a receiver that were checked.
+  std::uint64_t deliveries = 0;       ///< Pairs of a message and a receiver that were checked.
   std::optional<TrialResult> result;  ///< Nothing if the recording was cut short.
 };
 
 /// Feeds a recording's inputs to a `Simulation` and checks all that comes of them. Throws Mismatch,
-/// which names the file and the tick, at the first difference.
+/// which names the file and the tick, at the first difference. `watch` gets each tick with all that
+/// a record holds today, also from a recording of format 1.
 Playback play_back(const Scenario& scenario, Recording& recording,
-                   const std::function<void(const Moment&)>& watch = {});
+                   const std::function<void(const TickRecord&)>& watch = {});
 
 }  // namespace muster

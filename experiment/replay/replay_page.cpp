@@ -86,13 +86,20 @@ class Studio {
   void shoot(Recording& recording) {
     Blob film;
     std::uint32_t end = choice_.first_tick;
-    const Playback playback = play_back(*scenario_, recording, [&](const Moment& moment) {
-      const bool fits = film.unpacked_bytes() < choice_.bytes_per_trial || moment.record == nullptr;
-      if (moment.tick == end && fits) {
-        film.add(encode_frame(moment, scenario_->agents));
+    TickRecord closing;
+    const Playback playback = play_back(*scenario_, recording, [&](const TickRecord& record) {
+      if (record.tick == end && film.unpacked_bytes() < choice_.bytes_per_trial) {
+        film.add(encode_frame(*scenario_, record));
         ++end;
+        closing = {.state = record.end ? record.end->state : record.state,
+                   .positions = record.end ? record.end->positions : record.positions,
+                   .links = record.links};
       }
     });
+    if (end == playback.ticks) {
+      film.add(encode_frame(*scenario_, closing));
+      ++end;
+    }
     if (playback.ticks <= choice_.first_tick) {
       return;
     }

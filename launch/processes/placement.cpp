@@ -115,7 +115,7 @@ std::vector<HostPlan> plan_hosts(const Placement& placement, const Scenario& sce
     const std::size_t share = (scenario.agents + hosts.size() - 1 - index) / hosts.size();
     add(hosts[index], {"agent", "--count", std::to_string(share)});
   }
-  if (scenario.central) {
+  if (scenario.has_coordinator()) {
     add(placement.coordinator_host, {"coordinator"});
   }
   return plans;

@@ -27,11 +27,21 @@ struct FaultPlan {
     std::vector<std::uint32_t> group_of;
     Outage outage;
   };
+  /// In each trial on its own, each live slot from `first` up to `end` fails at `rate` a tick.
+  struct Crash {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    double rate = 0;
+    std::uint32_t down = std::numeric_limits<std::uint32_t>::max();  ///< Ticks until it is back.
+    Outage window;                                                   ///< When it may fail.
+  };
 
   std::vector<Kill> kills;
   std::vector<Cut> cuts;
+  std::vector<Crash> crashes;
 
   bool dead(std::size_t slot, std::uint32_t tick) const;
+  bool may_crash(std::size_t slot) const;
   /// The latest `at`; 0 without faults.
   std::uint32_t latest_start() const;
 };

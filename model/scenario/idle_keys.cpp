@@ -135,7 +135,8 @@ class Needs {
   std::string of_radio_model_key(const std::string& name) const {
     std::vector<std::string> readers;
     for (const RadioSpec& radio : registry_.radios) {
-      if (declares(radio.keys, name) || (name == "radio.range" && radio.reach == Reach::kRange)) {
+      const bool has_range = radio.reach == Reach::kRange || radio.build_fading;
+      if (declares(radio.keys, name) || (name == "radio.range" && has_range)) {
         if (radio.name == scenario_.radio.name) {
           return "";
         }

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "model/scenario/resolve.h"
+#include "model/scenario/team.h"
 
 namespace muster {
 namespace {
@@ -134,6 +135,13 @@ const PolicySpec& Scenario::policy_of(std::size_t slot) const {
     return squad_of(slot).policy;
   }
   return central ? *central : *coordinator;
+}
+
+std::vector<std::string> Scenario::command_of(std::size_t slot) const {
+  if (!is_coordinator(slot)) {
+    return squad_of(slot).command;
+  }
+  return coordinator ? coordinator_command(settings) : std::vector<std::string>();
 }
 
 bool Scenario::needs_processes() const {

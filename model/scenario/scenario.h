@@ -62,6 +62,8 @@ struct Scenario {
   std::string slot_name(std::size_t slot) const;
   const Squad& squad_of(std::size_t agent) const;
   const PolicySpec& policy_of(std::size_t slot) const;
+  /// The outside program that plays the slot in place of its policy; empty without one.
+  std::vector<std::string> command_of(std::size_t slot) const;
   /// Floats in one lane's reply.
   std::size_t reply_size(std::size_t slot) const {
     const std::size_t ordered = central ? agents : 0;

@@ -10,6 +10,7 @@ namespace muster {
 namespace {
 
 constexpr const char* kCoordinatorKey = "coordinator.policy";
+constexpr const char* kCommandKey = "coordinator.command";
 
 PolicySpec find_policy(const Registry& registry, Settings& settings, const std::string& key,
                        const std::string& name) {
@@ -82,13 +83,19 @@ std::optional<PolicySpec> read_coordinator(const Registry& registry, Settings& s
       settings.suggest(kCoordinatorKey, squad.policy.coordinator);
     }
   }
-  if (!settings.has(kCoordinatorKey) || same_name(settings.text(kCoordinatorKey), "none")) {
+  const bool has_command = !coordinator_command(settings).empty();
+  if (!has_command &&
+      (!settings.has(kCoordinatorKey) || same_name(settings.text(kCoordinatorKey), "none"))) {
     return std::nullopt;
   }
   if (team.central) {
-    settings.reject(kCoordinatorKey, fmt::format("it joins a decentralized team, but {} has an "
-                                                 "all-seeing coordinator already",
-                                                 team.central->name));
+    settings.reject(has_command ? kCommandKey : kCoordinatorKey,
+                    fmt::format("it joins a decentralized team, but {} has an "
+                                "all-seeing coordinator already",
+                                team.central->name));
+  }
+  if (has_command) {
+    return PolicySpec{.name = kCommandKey, .on_radio = true, .needs_processes = true};
   }
   PolicySpec policy = policy_named_by(registry, settings, kCoordinatorKey);
   // A loader cannot tell what a class is for.
@@ -121,6 +128,10 @@ std::vector<Squad> read_squads(const Registry& registry, Settings& settings) {
   }
   squads.push_back(std::move(rest));
   return squads;
+}
+
+std::vector<std::string> coordinator_command(const Settings& settings) {
+  return words_of(settings.has(kCommandKey) ? &settings.at(kCommandKey) : nullptr);
 }
 
 Team complete_team(const Registry& registry, Settings& settings, std::vector<Squad> squads) {

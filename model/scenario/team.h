@@ -14,4 +14,7 @@ std::vector<Squad> read_squads(const Registry& registry, Settings& settings);
 /// the fallback as their own policy. The world must be resolved, as it may choose the fallback.
 Team complete_team(const Registry& registry, Settings& settings, std::vector<Squad> squads);
 
+/// The words of `coordinator.command`, if there is one.
+std::vector<std::string> coordinator_command(const Settings& settings);
+
 }  // namespace muster

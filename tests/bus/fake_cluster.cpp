@@ -28,7 +28,7 @@ FakeCluster::FakeCluster(const Job& job, std::uint64_t seed)
   start_world();
   start_host(false, job.scenario.agents / 2);
   start_host(false, job.scenario.agents);
-  if (job.scenario.central) {
+  if (job.scenario.has_coordinator()) {
     start_host(true, 1);
     start_host(true, 1);
   }

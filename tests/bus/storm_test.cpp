@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "experiment/in_process.h"
+#include "experiment/replay/trial_check.h"
 #include "tests/bus/fake_cluster.h"
 #include "tests/support/scenarios.h"
-#include "world/simulation.h"
 
 namespace muster::test {
 namespace {
@@ -24,7 +24,12 @@ std::vector<Scenario> scenarios(const std::string& on_fault) {
            {"radio.loss=0.2", "radio.delay=1"},
            {"policy=herd"},
            {"policy=herd", R"(faults=[{kill="coordinator", at=2, back=5}, {kill=2, at=4}])"},
-           {R"(faults=[{kill=0, at=0, back=3}, {cut=[[1, 2]], at=1, back=6}])"}}) {
+           {R"(faults=[{kill=0, at=0, back=3}, {cut=[[1, 2]], at=1, back=6}])"},
+           {"policy=parley", "coordinator.policy=relay", "radio.rounds=3", "radio.capacity=30",
+            R"(team=[{agents=1, policy="wander"}])",
+            R"(faults=[{kill="coordinator", at=2, back=4}, {crash="agents", rate=0.1, down=2}])"},
+           {"policy=herd", "toy.fallback=parley", "radio.rounds=2", "radio.delay=1",
+            R"(faults=[{crash="coordinator", rate=0.2, down=3}, {crash="agents", rate=0.05}])"}}) {
     overrides.insert(overrides.end(), {"toy.ticks=10", "on_fault=" + on_fault});
     all.push_back(scenario_of("toy", overrides));
   }
@@ -100,20 +105,13 @@ void expect_no_stale_answers(const Scenario& scenario, const TickRecord& record,
   }
 }
 
-TrialResult replay(const Scenario& scenario, const std::vector<TickRecord>& records) {
-  TrialResult replayed;
-  Simulation simulation(scenario, {records.front().trial},
-                        {.trial = [&](const TrialResult& result) { replayed = result; }});
+std::optional<TrialResult> replay(const Scenario& scenario,
+                                  const std::vector<TickRecord>& records) {
+  TrialCheck check(scenario, records.front().trial);
   for (const TickRecord& record : records) {
-    simulation.inputs().absences = record.absences;
-    for (std::size_t agent = 0; agent < scenario.agents; ++agent) {
-      Replies& replies = simulation.inputs().replies[agent];
-      replies = {.actions = {record.actions[agent]}};
-      replies.messages.push_row(record.messages[agent]);
-    }
-    simulation.step();
+    check.play(record);
   }
-  return replayed;
+  return check.result();
 }
 
 TEST(Storm, RetryEndsWithTheUndisturbedResults) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "experiment/in_process.h"
 #include "tests/support/scenarios.h"
 
@@ -50,7 +52,7 @@ void expect_as_brute_force(const std::string& model, double range, const Crowd& 
   radio.tune(crowd, 1, 0);
   const Rows<std::uint32_t> audible = radio.audible();
   for (std::uint32_t from = 0; from < agents; ++from) {
-    std::vector<Delivery> expected;
+    std::vector<Link> expected;
     std::vector<std::uint32_t> heard;
     for (std::uint32_t to = 0; to < agents; ++to) {
       const Fate fate = brute_force(model, range, crowd, from, to);
@@ -60,10 +62,9 @@ void expect_as_brute_force(const std::string& model, double range, const Crowd& 
       if (to != from && fate == Fate::kDelivered) {
         heard.push_back(to);
       }
+      ASSERT_EQ(radio.judge(from, to).empty(), to == from || fate == Fate::kRange) << model;
     }
-    std::vector<Delivery> verdicts;
-    radio.judge(from, verdicts);
-    ASSERT_EQ(verdicts, expected) << model << " at range " << range;
+    ASSERT_TRUE(std::ranges::equal(radio.judge(from), expected)) << model << " at range " << range;
     ASSERT_TRUE(std::ranges::equal(audible[from], heard)) << model << " at range " << range;
   }
 }
@@ -91,9 +92,7 @@ std::pair<double, double> losses(const std::vector<std::string>& overrides) {
   bool was_lost = false;
   for (std::uint32_t tick = 0; tick < kTicks; ++tick) {
     radio.tune(crowd, 5, tick);
-    std::vector<Delivery> verdicts;
-    radio.judge(0, verdicts);
-    const bool is_lost = verdicts[0].fate == Fate::kLoss;
+    const bool is_lost = radio.judge(0)[0].fate == Fate::kLoss;
     lost += is_lost ? 1 : 0;
     runs += is_lost && !was_lost ? 1 : 0;
     was_lost = is_lost;
@@ -113,6 +112,32 @@ TEST(Radio, LosesAtTheStatedRateAndInRunsOfTheStatedLength) {
               testing::Pair(DoubleNear(0.5, 0.06), DoubleNear(50, 8)));
 }
 
+TEST(Radio, FadesByThePublishedFormula) {
+  struct Pair : Space {
+    Point position(std::size_t agent) const override { return {0, agent == 0 ? 0 : distance}; }
+    std::size_t walls(Point /*from*/, Point /*to*/) const override { return buildings; }
+    double distance = 0;
+    std::size_t buildings = 0;
+  } pair;
+  constexpr std::uint32_t kTicks = 10000;
+  const Scenario scenario =
+      scenario_of("toy", {"agents=2", "radio.model=fading", "radio.range=10"});
+  Radio radio(scenario);
+  for (const double distance : {0.0, 4.0, 10.0, 15.0}) {
+    for (const std::size_t buildings : {0, 2}) {
+      pair.distance = distance;
+      pair.buildings = buildings;
+      double through = 0;
+      for (std::uint32_t tick = 0; tick < kTicks; ++tick) {
+        radio.tune(pair, 3, tick);
+        through += radio.judge(0)[0].fate == Fate::kDelivered ? 1 : 0;
+      }
+      const double z = (25 * std::log10(10 / distance) - 6 * static_cast<double>(buildings)) / 4;
+      EXPECT_NEAR(through / kTicks, std::erfc(-z / std::sqrt(2)) / 2, 0.015) << distance;
+    }
+  }
+}
+
 std::uint64_t count_of(Fate fate, const std::vector<std::string>& overrides) {
   std::vector<std::string> words{"trials=1", "toy.ticks=10", "toy.ragged=false"};
   words.insert(words.end(), overrides.begin(), overrides.end());
@@ -129,6 +154,8 @@ TEST(Radio, CountsEachDropByItsCause) {
   EXPECT_EQ(count_of(Fate::kSize, {"radio.max_bytes=4"}), 0);
   EXPECT_EQ(count_of(Fate::kDead, {"faults=[{kill=0, at=2, back=4}]"}), 2 * 3);
   EXPECT_EQ(count_of(Fate::kCut, {"faults=[{cut=[[0, 1]], at=2, back=5}]"}), 3 * 8);
+  EXPECT_EQ(count_of(Fate::kCongestion, {"radio.capacity=11"}), 9 * 4);
+  EXPECT_EQ(count_of(Fate::kDead, {"faults=[{crash=0, rate=1, at=2}]"}), 8 * 3);
 }
 
 }  // namespace

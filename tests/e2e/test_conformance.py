@@ -61,6 +61,16 @@ def test_planned_faults_are_the_same_in_both_modes(toy_muster, domain, policy, c
     assert outcome(toy_muster, *words, "--mode", "in-process")["digest"] != expected["digest"]
 
 
+@pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
+def test_crashes_and_rounds_are_the_same_in_both_modes(toy_muster, domain, policy, central):
+    faults = '{crash="agents", rate=0.1, down=2}'
+    if central:
+        faults += ', {crash="coordinator", rate=0.3, down=2}'
+    words = (*SMALL[domain], policy, "radio.rounds=2", "radio.capacity=300", f"faults=[{faults}]")
+    expected = outcome(toy_muster, *words, "--mode", "in-process", "--lanes", 1)
+    assert outcome(toy_muster, *words) == expected
+
+
 @pytest.mark.skipif(BUILD.name == "build", reason="`./dev sanitize` builds with a second compiler")
 @pytest.mark.parametrize(("domain", "policy", "central"), POLICIES)
 def test_clang_and_gcc_agree(toy_muster, tmp_path, domain, policy, central):

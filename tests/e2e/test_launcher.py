@@ -71,8 +71,8 @@ def test_no_process_outlives_a_killed_launcher(toy_muster, scratch):
     ("mischief", "code", "message"),
     [
         ("none", 0, ""),
-        ("throw", 1, "ant_1 failed: the ant gave up"),
-        ("nan", 1, "ant_1 at tick 3: its action holds NaN"),
+        ("throw", 1, "ant_1 at tick 3 of trial 0 failed: the ant gave up"),
+        ("nan", 1, "ant_1 at tick 3 of trial 0: its action holds NaN"),
         ("leap", 1, "illegal action [5] for ant_1"),
         ("shout", 1, "over the limit of 64 KiB"),
         ("crash", 1, "ant_1 died of signal 9 (Killed) at tick 3, 3 times in a row"),

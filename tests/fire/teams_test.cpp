@@ -173,8 +173,8 @@ TEST(Hierarchy, GroupsMergeSplitAndReplaceADeadLeader) {
   const auto leaders_before = [&](std::size_t end) {
     std::vector<std::uint32_t> leaders(4, 99);
     for (const TickRecord& tick : std::span(ticks).subspan(end - 3, 3)) {
-      for (std::size_t slot = 0; slot < leaders.size(); ++slot) {
-        leaders[slot] = leader_named(tick.messages[slot]).value_or(leaders[slot]);
+      for (const SentMessage& sent : tick.messages) {
+        leaders[sent.sender] = leader_named(sent.bytes).value_or(leaders[sent.sender]);
       }
     }
     return leaders;
@@ -194,10 +194,11 @@ class Garbler : public Mind {
 
   void act(const Percept& percept, Reply reply) override {
     Random random(key_, purpose("garble"), percept.tick);
-    const std::span<const char> speech = speeches_[percept.tick % speeches_.size()].messages[0];
-    if (speech.empty() || percept.tick > 30) {
+    const std::vector<SentMessage>& sent = speeches_[percept.tick % speeches_.size()].messages;
+    if (sent.empty() || percept.tick > 30) {
       return;
     }
+    const std::string& speech = sent[0].bytes;
     reply.message.assign(speech.begin(), speech.end());
     for (int change = 0; change < 3; ++change) {
       reply.message[random.below(speech.size())] = static_cast<char>(random.bits());

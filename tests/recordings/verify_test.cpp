@@ -63,7 +63,11 @@ TEST_F(Verify, AcceptsEveryPolicyOfEveryDomain) {
                                            {"fire", {"fire.count=3", "fire.max_steps=30"}}};
   for (const PolicySpec& policy : registry().policies) {
     Words words = small.contains(policy.domain) ? small.at(policy.domain) : Words();
-    words.insert(words.end(), {"policy=" + policy.name, "agents=5", "trials=2", "radio.loss=0.2"});
+    words.insert(words.end(), {(policy.on_radio ? "coordinator.policy=" : "policy=") + policy.name,
+                               "agents=5", "trials=2", "radio.loss=0.2"});
+    if (policy.on_radio && policy.domain == "fire") {
+      words.emplace_back("policy=claims");
+    }
     const Scenario scenario = scenario_of(policy.domain, words);
     record(scenario, ticks_of(scenario));
     EXPECT_TRUE(passes()) << policy.name << report();
@@ -98,21 +102,28 @@ TEST_F(Verify, CatchesTampering) {
     std::function<void(Ticks&)> tamper;
     std::string finding;
   };
-  const auto flip = [](Delivery& delivery) {
-    delivery.fate = delivery.fate == Fate::kDelivered ? Fate::kLoss : Fate::kDelivered;
+  const auto flip = [](FateRun& run) {
+    run.fate = run.fate == Fate::kDelivered ? Fate::kLoss : Fate::kDelivered;
   };
   const std::vector<Case> cases{
       {[](Ticks& t) { t[4].actions[2] += t[4].actions[2] > 0 ? -0.01F : 0.01F; },
        "tick 4: the recorded actions lead to another digest"},
-      {[](Ticks& t) { t[4].actions[2] = 7; }, "ant_2 at tick 4: illegal action"},
+      {[](Ticks& t) { t[4].actions[2] = 7; }, "ant_2 at tick 4 of trial 0: illegal action"},
       {[](Ticks& t) { t[4].actions.pop_back(); }, "tick 4: the recorded team"},
       {[](Ticks& t) { t[7].actions[1] = 1; }, "tick 7: one who is absent acts"},
       {[](Ticks& t) { t[5].state[0] += 1; }, "tick 5: the recorded state"},
       {[](Ticks& t) { t[5].digest ^= 1; }, "tick 5: the recorded actions lead"},
-      {[&](Ticks& t) { flip(t[3].deliveries[1]); }, "tick 3: from ant_"},
-      {[](Ticks& t) { t[3].deliveries.pop_back(); }, "the recording has \"no verdict\""},
-      {[](Ticks& t) { t[3].deliveries.push_back({6, 900}); }, "the radio's rules \"no verdict\""},
-      {[](Ticks& t) { t[3].messages.ends.assign(7, 0); }, "tick 3: from ant_"},
+      {[&](Ticks& t) { flip(t[3].messages[0].verdicts[0]); }, "tick 3: from ant_"},
+      {[](Ticks& t) { t[3].messages[0].verdicts.pop_back(); }, "the recording has \"no verdict\""},
+      {[](Ticks& t) { t[3].messages[0].verdicts.push_back({900, 1}); }, "rules \"no verdict\""},
+      {[](Ticks& t) { t[3].messages[0].bytes.clear(); }, "tick 3: from ant_"},
+      {[](Ticks& t) { t[3].messages[0].to = 50; }, "tick 3: the recorded team"},
+      {[&](Ticks& t) { flip(t[4].arrivals[0].fates[0]); }, "tick 4: the recorded arrivals"},
+      {[&](Ticks& t) { flip(t[4].links.items[0]); }, "tick 4: the recorded arrivals or links"},
+      {[](Ticks& t) { t[4].rewards[1] += 1; }, "tick 4: the recorded positions, observations"},
+      {[](Ticks& t) { t.back().end->result.values[0] += 1; }, "the recorded result"},
+      {[](Ticks& t) { t[3].logs.push_back({0, "extra", 1}); }, "the recorded result"},
+      {[](Ticks& t) { t[1].absences[2] = Absence::kCrashed; }, "disagree about ant_2"},
       {[](Ticks& t) { t[7].absences[1] = Absence::kNone; }, "disagree about ant_1"},
       {[](Ticks& t) { t[0].absences[7] = Absence::kPlanned; }, "disagree about coordinator"},
       {[](Ticks& t) { t[0].orders.clear(); }, "coordinator at tick 0"},

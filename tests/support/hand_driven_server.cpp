@@ -16,7 +16,7 @@ HandDrivenServer::HandDrivenServer(const Scenario& scenario)
                .log_fault = [](const std::string&) {},
                .secret = [this] { return ++secrets_; }}) {
   send("agents", status(1, false, scenario.agents));
-  if (scenario.central) {
+  if (scenario.has_coordinator()) {
     send("chief", status(2, true, 1));
   }
 }

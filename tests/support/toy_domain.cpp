@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "model/bytes.h"
 #include "model/mind.h"
+#include "tests/support/toy_talkers.h"
 
 namespace muster::test {
 namespace {
@@ -24,6 +25,10 @@ class ToyWorld : public World {
   }
 
   Point position(std::size_t agent) const override { return {places_[agent], 0}; }
+  /// There is a blade of grass at 10.5.
+  std::size_t walls(Point from, Point to) const override {
+    return (from.x < 10.5) == (to.x < 10.5) ? 0 : 1;
+  }
 
   void observe(std::span<Percepts> team) override {
     for (std::size_t agent = 0; agent < team.size(); ++agent) {
@@ -193,6 +198,7 @@ void add_toy_domain(Registry& registry) {
                {.name = "toy.crash_once", .kind = Kind::kText, .preset = "", .shared = true}},
       .central = true,
       .build = build_minds<Herder, CrashPlan>});
+  add_toy_talkers(registry);
 }
 
 }  // namespace muster::test

@@ -57,6 +57,11 @@ bool FireWorld::in_sight(std::size_t from, std::size_t to) const {
   return physics_.city.in_sight(fighters_[from].cell, fighters_[to].cell);
 }
 
+std::size_t FireWorld::walls(Point from, Point to) const {
+  const auto cell = [](Point at) { return Cell{static_cast<int>(at.x), static_cast<int>(at.y)}; };
+  return static_cast<std::size_t>(physics_.city.buildings_between(cell(from), cell(to)));
+}
+
 void FireWorld::observe(std::span<Percepts> team) {
   std::vector<float> all_fires;
   if (physics_.sees_all) {

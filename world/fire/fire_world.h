@@ -27,6 +27,7 @@ class FireWorld : public World {
 
   Point position(std::size_t agent) const override;
   bool in_sight(std::size_t from, std::size_t to) const override;
+  std::size_t walls(Point from, Point to) const override;
   std::int64_t group(std::size_t agent) const override { return fighters_[agent].fire; }
 
   void observe(std::span<Percepts> team) override;

@@ -23,7 +23,7 @@ void Loss::tune(RandomKey trial_key, std::uint32_t tick) {
   key_ = possible() && lasting_.empty() ? derive_key(trial_key, purpose("loss"), tick) : trial_key;
 }
 
-void Loss::apply(std::span<Delivery> verdicts) const {
+void Loss::apply(std::span<Link> verdicts) const {
   if (!possible()) {
     return;
   }
@@ -33,14 +33,14 @@ void Loss::apply(std::span<Delivery> verdicts) const {
     }
     return;
   }
-  for (Delivery& verdict : verdicts) {
+  for (Link& verdict : verdicts) {
     if (verdict.fate == Fate::kDelivered && lost_in_burst(verdict)) {
       verdict.fate = Fate::kLoss;
     }
   }
 }
 
-void Loss::apply_independent(std::span<Delivery> verdicts) const {
+void Loss::apply_independent(std::span<Link> verdicts) const {
   WordPairs links;
   for (std::size_t lane = 0; lane < verdicts.size(); ++lane) {
     links.first[lane] = verdicts[lane].receiver;
@@ -64,7 +64,7 @@ std::int64_t Loss::gap(double uniform) const {
   return static_cast<std::int64_t>(outlasted) + 1;
 }
 
-bool Loss::lost_in_burst(const Delivery& link) const {
+bool Loss::lost_in_burst(const Link& link) const {
   const RandomKey key =
       derive_key(key_, purpose("radio link"), std::uint64_t{link.sender} << 32 | link.receiver);
   // Each period lays out its few draws backward from its end, and the longest gap leaves it.

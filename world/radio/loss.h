@@ -6,7 +6,7 @@
 
 #include "model/random.h"
 #include "model/scenario/settings.h"
-#include "model/trial.h"
+#include "world/radio/link.h"
 
 namespace muster {
 
@@ -20,14 +20,14 @@ class Loss {
   /// Turns to one tick of one trial.
   void tune(RandomKey trial_key, std::uint32_t tick);
   /// Turns each `kDelivered` on a link that is lost into `kLoss`.
-  void apply(std::span<Delivery> verdicts) const;
+  void apply(std::span<Link> verdicts) const;
 
  private:
   /// For at most a vector's worth of verdicts.
-  void apply_independent(std::span<Delivery> verdicts) const;
+  void apply_independent(std::span<Link> verdicts) const;
   /// The ticks between two draws of a link's state, up to the size of `lasting_`.
   std::int64_t gap(double uniform) const;
-  bool lost_in_burst(const Delivery& link) const;
+  bool lost_in_burst(const Link& link) const;
 
   double chance_;
   /// With bursts a link keeps its state, lost or not, until it is drawn again. Entry k is the

@@ -1,18 +1,38 @@
 #include "world/radio/radio.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace muster {
+
+Point Radio::WithCoordinator::position(std::size_t slot) const {
+  return slot == agents ? coordinator : world->position(slot);
+}
+
+bool Radio::WithCoordinator::in_sight(std::size_t from, std::size_t to) const {
+  return from == agents || to == agents ? walls(position(from), position(to)) == 0
+                                        : world->in_sight(from, to);
+}
+
+std::int64_t Radio::WithCoordinator::group(std::size_t slot) const {
+  return slot == agents ? kNoGroup : world->group(slot);
+}
 
 Radio::Radio(const Scenario& scenario)
     : scenario_(scenario),
       loss_(scenario.settings),
-      delay_(static_cast<std::uint32_t>(scenario.settings.count("radio.delay"))),
-      max_bytes_(scenario.settings.count("radio.max_bytes")),
-      index_(scenario.radio.reach, scenario.settings.number("radio.range"), scenario.agents) {}
+      fading_(scenario.radio.build_fading ? scenario.radio.build_fading(scenario.settings)
+                                          : nullptr),
+      index_(scenario.radio.reach, scenario.settings.number("radio.range"),
+             scenario.radio_slots()) {
+  team_.agents = scenario.agents;
+  team_.coordinator = scenario.coordinator_position;
+}
 
 void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick) {
-  space_ = &space;
+  team_.world = &space;
+  trial_key_ = trial_key;
+  tick_ = tick;
   loss_.tune(trial_key, tick);
   placed_ = false;
   cuts_.clear();
@@ -23,40 +43,85 @@ void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick) {
   }
 }
 
-std::span<const std::uint32_t> Radio::within_reach(std::uint32_t agent) {
+ReachIndex& Radio::index() {
   if (!std::exchange(placed_, true)) {
-    index_.place(*space_);
+    index_.place(space());
   }
-  return index_.around(agent);
+  return index_;
 }
 
-inline Fate Radio::fate_before_loss(std::uint32_t sender, std::uint32_t receiver) const {
-  if (scenario_.clearance && !scenario_.clearance(*space_, sender, receiver)) {
+std::span<const std::uint32_t> Radio::within_reach(std::uint32_t sender) {
+  return index().around(sender);
+}
+
+Fate Radio::obstacle(const Link& link) const {
+  if (scenario_.clearance && !scenario_.clearance(space(), link.sender, link.receiver)) {
     return Fate::kSight;
   }
   for (const FaultPlan::Cut* cut : cuts_) {
-    if (cut->group_of[sender] != cut->group_of[receiver]) {
+    if (cut->group_of[link.sender] != cut->group_of[link.receiver]) {
       return Fate::kCut;
+    }
+  }
+  if (fading_) {
+    Random random(derive_key(trial_key_, purpose("radio link"), link.number()), purpose("fading"),
+                  tick_);
+    if (!fading_(space(), link.sender, link.receiver, random)) {
+      return Fate::kLoss;
     }
   }
   return Fate::kDelivered;
 }
 
-void Radio::judge(std::uint32_t sender, std::vector<Delivery>& verdicts) {
-  const std::size_t earlier = verdicts.size();
-  const std::span<const std::uint32_t> receivers = within_reach(sender);
-  verdicts.resize(earlier + receivers.size());
-  const std::span<Delivery> own = std::span(verdicts).subspan(earlier);
-  const bool clear = !scenario_.clearance && cuts_.empty();
-  std::ranges::transform(receivers, own.begin(), [&](std::uint32_t receiver) {
-    return Delivery{sender, receiver,
-                    clear ? Fate::kDelivered : fate_before_loss(sender, receiver)};
-  });
-  loss_.apply(own);
+void Radio::judge_links() {
+  if (scenario_.clearance || is_cut() || fading_) {
+    for (Link& link : links_) {
+      link.fate = obstacle(link);
+    }
+  }
+  loss_.apply(links_);
+}
+
+std::span<const Link> Radio::judge(std::uint32_t sender, std::uint32_t to) {
+  const std::span<const std::uint32_t> receivers =
+      to == kEveryone ? within_reach(sender) : std::span(&to, index().joins(sender, to) ? 1 : 0);
+  links_.resize(receivers.size());
+  std::ranges::transform(receivers, links_.begin(),
+                         [&](std::uint32_t receiver) { return Link{sender, receiver}; });
+  judge_links();
+  return links_;
+}
+
+Rows<FateRun> Radio::all_links() {
+  const auto slots = static_cast<std::uint32_t>(scenario_.radio_slots());
+  Rows<FateRun> rows;
+  FateRuns runs;
+  for (std::uint32_t sender = 0; sender < slots; ++sender) {
+    if (perfect()) {
+      runs = {{0, sender}, {sender + 1, slots - sender - 1}};
+      std::erase_if(runs, [](const FateRun& run) { return run.count == 0; });
+    } else {
+      runs.clear();
+      for (const Link& link : judge(sender)) {
+        append(runs, link.receiver, link.fate);
+      }
+    }
+    rows.push_row(runs);
+  }
+  return rows;
+}
+
+std::vector<float> Radio::positions() const {
+  std::vector<float> numbers;
+  for (std::size_t slot = 0; slot < scenario_.radio_slots(); ++slot) {
+    const auto [x, y] = space().position(slot);
+    numbers.insert(numbers.end(), {static_cast<float>(x), static_cast<float>(y)});
+  }
+  return numbers;
 }
 
 bool Radio::unhindered() const {
-  return !scenario_.clearance && !loss_.possible() && cuts_.empty();
+  return !scenario_.clearance && !fading_ && !loss_.possible() && cuts_.empty();
 }
 
 bool Radio::perfect() const { return scenario_.radio.reach == Reach::kEveryone && unhindered(); }
@@ -65,25 +130,19 @@ const Rows<std::uint32_t>& Radio::audible() {
   placed_ = false;  // The world asks in the middle of its step, when the agents have moved.
   audible_.clear();
   for (std::uint32_t listener = 0; listener < scenario_.agents; ++listener) {
-    const std::span<const std::uint32_t> speakers = within_reach(listener);
+    std::span<const std::uint32_t> speakers = within_reach(listener);
+    if (!speakers.empty() && scenario_.is_coordinator(speakers.back())) {
+      speakers = speakers.first(speakers.size() - 1);
+    }
     if (unhindered()) {
       audible_.push_row(speakers);
       continue;
     }
-    verdicts_.resize(speakers.size());
-    std::ranges::transform(speakers, verdicts_.begin(), [&](std::uint32_t speaker) {
-      return Delivery{speaker, listener, fate_before_loss(speaker, listener)};
-    });
-    loss_.apply(verdicts_);
-    // Without a branch, which losses would make unpredictable.
-    std::size_t heard = audible_.items.size();
-    audible_.items.resize(heard + verdicts_.size());
-    for (const Delivery& verdict : verdicts_) {
-      audible_.items[heard] = verdict.sender;
-      heard += verdict.fate == Fate::kDelivered ? 1 : 0;
-    }
-    audible_.items.resize(heard);
-    audible_.close_row();
+    links_.resize(speakers.size());
+    std::ranges::transform(speakers, links_.begin(),
+                           [&](std::uint32_t speaker) { return Link{speaker, listener}; });
+    judge_links();
+    push_clear(links_, &Link::sender, audible_);
   }
   return audible_;
 }

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "model/domain.h"
 #include "model/scenario/scenario.h"
 #include "model/trial.h"
+#include "world/radio/link.h"
 #include "world/radio/loss.h"
 #include "world/radio/reach_index.h"
 
 namespace muster {
 
-/// Judges broadcasts. It keeps nothing from one tick to the next, so one serves every lane.
+/// Judges links by reach, sight, cuts and loss. A verdict depends on the trial, the tick and where
+/// everyone stands, and on nothing that was sent, so one `Radio` serves the channels of a batch.
 class Radio : public Hearing {
  public:
   explicit Radio(const Scenario& scenario);
@@ -19,31 +22,51 @@ class Radio : public Hearing {
   /// Turns to one tick of one trial.
   void tune(const Space& space, RandomKey trial_key, std::uint32_t tick);
 
-  /// Appends a verdict for each receiver within the sender's reach, ascending.
-  void judge(std::uint32_t sender, std::vector<Delivery>& verdicts);
+  /// The others within the sender's reach, ascending. Valid until the next call, as are verdicts.
+  std::span<const std::uint32_t> within_reach(std::uint32_t sender);
+  /// The verdict for each receiver within reach: of all, or of the addressee alone.
+  std::span<const Link> judge(std::uint32_t sender, std::uint32_t to = kEveryone);
+  /// The verdicts of every sender.
+  Rows<FateRun> all_links();
+  /// Where each slot on the radio stands, as x and y.
+  std::vector<float> positions() const;
 
   /// Whether all that is within reach gets through.
   bool unhindered() const;
+  bool is_cut() const { return !cuts_.empty(); }
   bool perfect() const override;
   const Rows<std::uint32_t>& audible() override;
 
-  std::uint32_t delay() const { return delay_; }
-  std::size_t max_bytes() const { return max_bytes_; }
-
  private:
-  std::span<const std::uint32_t> within_reach(std::uint32_t agent);
-  Fate fate_before_loss(std::uint32_t sender, std::uint32_t receiver) const;
+  /// A world's agents, and after them the coordinator on the radio.
+  struct WithCoordinator : Space {
+    Point position(std::size_t slot) const override;
+    bool in_sight(std::size_t from, std::size_t to) const override;
+    std::int64_t group(std::size_t slot) const override;
+    std::size_t walls(Point from, Point to) const override { return world->walls(from, to); }
+
+    const Space* world = nullptr;
+    std::size_t agents = 0;
+    Point coordinator;
+  };
+
+  const Space& space() const { return scenario_.coordinator ? team_ : *team_.world; }
+  ReachIndex& index();
+  /// Gives each of `links_` its fate.
+  void judge_links();
+  Fate obstacle(const Link& link) const;
 
   const Scenario& scenario_;
   Loss loss_;
-  std::uint32_t delay_;
-  std::size_t max_bytes_;
+  Fading fading_;
   ReachIndex index_;
 
-  const Space* space_ = nullptr;
+  WithCoordinator team_;
+  RandomKey trial_key_ = 0;
+  std::uint32_t tick_ = 0;
   bool placed_ = false;
   std::vector<const FaultPlan::Cut*> cuts_;
-  std::vector<Delivery> verdicts_;
+  std::vector<Link> links_;
   Rows<std::uint32_t> audible_;
 };
 

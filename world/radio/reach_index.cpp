@@ -54,8 +54,16 @@ void ReachIndex::place_on_grid() {
 bool ReachIndex::reaches(std::uint32_t agent, std::uint32_t other) const {
   const double dx = points_[agent].x - points_[other].x;
   const double dy = points_[agent].y - points_[other].y;
-  // With kGroup all the points are at the origin.
+  // Except with kRange, all the points are at the origin.
   return (other != agent) & (dx * dx + dy * dy <= range_ * range_);
+}
+
+bool ReachIndex::joins(std::uint32_t agent, std::uint32_t other) const {
+  if (reach_ == Reach::kGroup &&
+      (buckets_[agent] == Space::kNoGroup || buckets_[agent] != buckets_[other])) {
+    return false;
+  }
+  return reach_ != Reach::kNobody && reaches(agent, other);
 }
 
 std::size_t ReachIndex::scan_buckets(Bucket first, Bucket last, std::uint32_t agent,

@@ -18,6 +18,8 @@ class ReachIndex {
   void place(const Space& space);
   /// The others within the agent's reach, ascending. Valid until the next call.
   std::span<const std::uint32_t> around(std::uint32_t agent);
+  /// Whether `other` is among them.
+  bool joins(std::uint32_t agent, std::uint32_t other) const;
 
  private:
   /// A group, or a square of the grid that is at least the range wide.

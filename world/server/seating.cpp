@@ -35,7 +35,7 @@ std::string Seating::objection(const wire::Status& status, Role role) const {
   if (role == (status.coordinator() ? Role::kAgent : Role::kCoordinator)) {
     return "agents and the coordinator must each use their own key";
   }
-  if (status.coordinator() && !scenario_.central) {
+  if (status.coordinator() && !scenario_.has_coordinator()) {
     return fmt::format("the policy {} has no coordinator", scenario_.settings.text("policy"));
   }
   const auto known = hosts_.find(status.instance());
@@ -206,10 +206,8 @@ wire::Roster Seating::roster_for(const Host& host) const {
     seat.set_ticket(seats_[slot].ticket);
     seat.set_name(scenario_.slot_name(slot));
     seat.set_policy(scenario_.policy_of(slot).name);
-    if (!scenario_.is_coordinator(slot)) {
-      const std::vector<std::string>& command = scenario_.squad_of(slot).command;
-      seat.mutable_command()->Add(command.begin(), command.end());
-    }
+    const std::vector<std::string> command = scenario_.command_of(slot);
+    seat.mutable_command()->Add(command.begin(), command.end());
   }
   return roster;
 }

@@ -32,6 +32,7 @@ Server::Server(const Job& job, std::size_t lanes, Surroundings outside)
       deadline_(deadline_of(scenario_.settings)),
       switchboard_(scenario_, outside_,
                    {.answered = std::bind_front(&Server::answered, this),
+                    .failed = std::bind_front(&Server::failed, this),
                     .lost = std::bind_front(&Server::lost, this),
                     .offended = std::bind_front(&Server::offended, this)}),
       batches_(job, lanes),
@@ -118,14 +119,14 @@ void Server::next_phase() {
     }
     call_roll();
   } else if (phase_ == Phase::kRollCall) {
-    next_tick_ = job_.pace_hz > 0 ? now_ + 1 / job_.pace_hz : 0;
-    enter(Phase::kOrders);
-    if (scenario_.central) {
-      ask(scenario_.agents, batches_.simulation().survey());
-    }
+    begin_tick();
   } else if (phase_ == Phase::kOrders) {
-    ask_for_actions();
-  } else if (phase_ == Phase::kActions) {
+    batches_.simulation().observe();
+    begin_round();
+  } else if (phase_ == Phase::kRound && batches_.simulation().talking()) {
+    batches_.simulation().exchange();
+    begin_round();
+  } else if (phase_ == Phase::kRound) {
     step();
   } else {
     report_minds();
@@ -152,25 +153,44 @@ void Server::call_roll() {
   }
 }
 
-void Server::ask_for_actions() {
-  enter(Phase::kActions);
-  const std::span<const Percepts> team = batches_.simulation().observe();
-  for (std::size_t agent = 0; agent < team.size(); ++agent) {
-    ask(agent, team[agent]);
+void Server::begin_tick() {
+  next_tick_ = job_.pace_hz > 0 ? now_ + 1 / job_.pace_hz : 0;
+  enter(Phase::kOrders);
+  Simulation& simulation = batches_.simulation();
+  for (std::size_t slot = 0; slot < players_.size(); ++slot) {
+    simulation.inputs().talks[slot] = switchboard_.talks(slot) ? 1 : 0;
   }
+  if (scenario_.central && is_ready(scenario_.agents)) {
+    ask(scenario_.agents, simulation.survey());
+  }
+}
+
+void Server::begin_round() {
+  enter(Phase::kRound);
+  const Simulation& simulation = batches_.simulation();
+  for (std::size_t slot = 0; slot < simulation.team().size(); ++slot) {
+    if (is_ready(slot) && simulation.asks(slot)) {
+      ask(slot, simulation.team()[slot]);
+    }
+  }
+}
+
+bool Server::is_ready(std::size_t slot) {
+  if (switchboard_.seating().vacant(slot)) {
+    return false;
+  }
+  if (std::exchange(players_[slot].owes_miss, false) || !switchboard_.idle(slot)) {
+    batches_.simulation().inputs().absences[slot] = Absence::kMissed;
+    return false;
+  }
+  return true;
 }
 
 void Server::ask(std::size_t slot, const Percepts& percepts) {
   Player& player = players_[slot];
-  if (switchboard_.seating().vacant(slot)) {
-    return;
-  }
-  if (std::exchange(player.owes_miss, false) || !switchboard_.idle(slot)) {
-    batches_.simulation().inputs().absences[slot] = Absence::kMissed;
-    return;
-  }
   wire::Tick& tick = *request_.mutable_tick();
   to_wire(percepts, tick);
+  tick.set_talk(batches_.simulation().talking());
   if (!std::exchange(player.has_minds, true)) {
     const std::vector<RandomKey> keys = batches_.simulation().mind_keys(slot);
     tick.mutable_keys()->Add(keys.begin(), keys.end());
@@ -193,7 +213,8 @@ void Server::ask_for_minds() {
   minds_.clear();
   request_.mutable_save();
   for (std::size_t slot = 0; slot < players_.size(); ++slot) {
-    if (scenario_.runs_main_policy(slot) && players_[slot].has_minds && switchboard_.idle(slot)) {
+    if (scenario_.runs_main_policy(slot) && players_[slot].has_minds && switchboard_.idle(slot) &&
+        !batches_.simulation().crashed(0, slot)) {
       players_[slot].expected = true;
       switchboard_.ask(slot, request_);
     }

@@ -33,7 +33,7 @@ class Server {
  private:
   /// What the server waits for. A roll call, before each batch and each tick, waits until the
   /// planned kills are done and everyone else is ready.
-  enum class Phase : std::uint8_t { kRollCall, kOrders, kActions, kMinds, kDismissed };
+  enum class Phase : std::uint8_t { kRollCall, kOrders, kRound, kMinds, kDismissed };
 
   struct Player {
     bool expected = false;   ///< This phase asked it, and its answer still counts.
@@ -52,7 +52,10 @@ class Server {
   bool anyone_awaited();
   void next_phase();
   void call_roll();
-  void ask_for_actions();
+  void begin_tick();
+  void begin_round();
+  /// Whether the slot can be asked now. If it should be there and cannot, it misses the tick.
+  bool is_ready(std::size_t slot);
   void ask(std::size_t slot, const Percepts& percepts);
   void step();
   void ask_for_minds();
@@ -61,6 +64,7 @@ class Server {
   void answered(std::size_t slot, const wire::Answer& answer);
 
   // Faults, in server_faults.cpp.
+  [[noreturn]] void failed(std::size_t slot, const wire::Failure& failure) const;
   void lost(std::size_t slot, const std::string& how);
   void offended(std::size_t slot, const std::string& how);
   void count_failure(std::size_t slot, const std::string& how);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/error.h"
+#include "proto/convert_bus.h"
 #include "proto/endpoint.h"
 #include "world/server/server.h"
 
@@ -18,6 +19,16 @@ constexpr Seconds kWatchPeriod = 0.2;
 std::string Server::moment() const {
   return batches_.running() ? fmt::format("at tick {}", batches_.simulation().tick())
                             : "before a batch";
+}
+
+void Server::failed(std::size_t slot, const wire::Failure& failure) const {
+  // A process that has missed a deadline may be in another batch, or another tick.
+  const std::string where =
+      players_[slot].expected && phase_ != Phase::kMinds
+          ? batches_.simulation().whereabouts(
+                slot, failure.has_lane() ? std::optional(failure.lane()) : std::nullopt)
+          : scenario_.slot_name(slot);
+  throw_failure(failure, where + " failed: ");
 }
 
 void Server::lost(std::size_t slot, const std::string& how) {

@@ -6,12 +6,14 @@
 
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
+#include "world/crashes.h"
 
 namespace muster {
 namespace {
 
 constexpr Seconds kAssignmentPeriod = 0.25;
 constexpr Seconds kTimeForBacklog = 30;
+constexpr std::uint64_t kWelcomeSequence = 1;
 
 wire::FromWorld stop_frame() {
   wire::FromWorld frame;
@@ -27,7 +29,8 @@ Switchboard::Switchboard(const Scenario& scenario, const Surroundings& outside, 
       complain_(without_repeats(outside.log)),
       listener_(std::move(listener)),
       seating_(scenario, outside),
-      lines_(scenario.slots()) {
+      lines_(scenario.slots()),
+      talks_(scenario.slots()) {
   *welcome_.mutable_welcome()->mutable_settings() = to_wire(scenario.shared);
 }
 
@@ -86,13 +89,17 @@ void Switchboard::hear_worker(std::size_t slot, const Envelope& envelope, Second
     return;
   }
   if (frame_.has_failure()) {
-    throw_failure(frame_.failure(), scenario_.slot_name(slot) + " failed: ");
+    listener_.failed(slot, frame_.failure());
+    return;
   }
   switch (lines_[slot].hear(envelope.peer, frame_, outside_.send, now)) {
     case Line::Heard::kHello:
       welcome(slot);
       break;
     case Line::Heard::kAnswer:
+      if (frame_.answer().sequence() == kWelcomeSequence) {
+        note_abilities(slot, frame_.answer());
+      }
       listener_.answered(slot, frame_.answer());
       break;
     case Line::Heard::kFlood:
@@ -112,7 +119,15 @@ void Switchboard::welcome(std::size_t slot) {
   welcome.set_policy(scenario_.policy_of(slot).name);
   welcome.set_action_size(static_cast<std::uint32_t>(scenario_.reply_size(slot)));
   welcome.set_memory(std::string(scenario_.memory_of(slot)));
+  welcome.set_crashes(needs_resets(scenario_, slot));
   ask(slot, welcome_);
+}
+
+void Switchboard::note_abilities(std::size_t slot, const wire::Answer& answer) {
+  if (!answer.resets() && needs_resets(scenario_, slot)) {
+    refuse_without_resets(scenario_, slot);
+  }
+  talks_[slot] = answer.talks();
 }
 
 void Switchboard::refuse(const std::string& peer, const std::string& reason) {

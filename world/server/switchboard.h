@@ -18,6 +18,8 @@ class Switchboard {
   struct Listener {
     /// A slot's open request, which may be its welcome, has been answered.
     std::function<void(std::size_t slot, const wire::Answer&)> answered;
+    /// A slot's process reports an error, which ends the run.
+    std::function<void(std::size_t slot, const wire::Failure&)> failed;
     /// A slot's process is gone, and another has been asked for.
     std::function<void(std::size_t slot, const std::string& how)> lost;
     /// A slot's process broke the protocol.
@@ -26,7 +28,7 @@ class Switchboard {
 
   Switchboard(const Scenario& scenario, const Surroundings& outside, Listener listener);
 
-  /// Throws if a policy reports an error.
+  /// Throws InputError if a worker lacks what the scenario needs.
   void receive(const Envelope& envelope, Seconds now);
   /// Moves the slots of lost hosts, and sends the rosters that are due.
   void advance(Seconds now);
@@ -35,6 +37,8 @@ class Switchboard {
 
   void ask(std::size_t slot, wire::FromWorld& request) { lines_[slot].ask(request, outside_.send); }
   bool idle(std::size_t slot) const { return lines_[slot].idle(); }
+  /// Whether the slot's process has asked for the rounds before the last.
+  bool talks(std::size_t slot) const { return talks_[slot]; }
   void renew(std::size_t slot);
   void vacate(std::size_t slot);
   const Seating& seating() const { return seating_; }
@@ -48,6 +52,7 @@ class Switchboard {
   void hear_host(const Envelope& envelope, Seconds now);
   void hear_worker(std::size_t slot, const Envelope& envelope, Seconds now);
   void welcome(std::size_t slot);
+  void note_abilities(std::size_t slot, const wire::Answer& answer);
   void refuse(const std::string& peer, const std::string& reason);
   void offend(std::size_t slot, const std::string& how);
   void report(const std::vector<Seating::Loss>& losses);
@@ -58,6 +63,7 @@ class Switchboard {
   Listener listener_;
   Seating seating_;
   std::vector<Line> lines_;
+  std::vector<bool> talks_;
   wire::ToWorld frame_;
   wire::FromWorld welcome_;
   Seconds next_assignment_ = 0;
