@@ -7,23 +7,9 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/value_path.h"
 
 namespace muster {
-namespace {
-
-const Value* part_at(const Value& value, std::string_view path) {
-  if (path.empty()) {
-    return &value;
-  }
-  const std::string step(path.substr(1, path.find('.', 1) - 1));
-  const Value* part = value.find(step);
-  for (std::size_t index = 0; value.is<Value::List>() && index < value.list().size(); ++index) {
-    part = step == std::to_string(index) ? &value.list()[index] : part;
-  }
-  return part == nullptr ? nullptr : part_at(*part, path.substr(step.size() + 1));
-}
-
-}  // namespace
 
 Value Knob::value_of(double number) const { return whole() ? Value(std::llround(number)) : number; }
 
@@ -46,16 +32,17 @@ Knob find_knob(const std::vector<Key>& keys, const Settings& resolved, const std
         known ? fmt::format("{0} has no value to start from; add {0}=NUMBER", name)
               : fmt::format("{}: unknown key{}", name, did_you_mean(name, names_of(keys))));
   }
-  const Value* start = part_at(resolved.at(owner), std::string_view(name).substr(owner.size()));
-  if (start != nullptr && start->is<Value::List>()) {
+  Value whole = resolved.at(owner);
+  const Value& start = part_of(whole, name.substr(std::min(name.size(), owner.size() + 1)));
+  if (start.is<Value::List>()) {
     resolved.reject(owner, fmt::format("name one number of the list, as in {}.0", name));
   }
-  if (start == nullptr || !start->is_number() || name == "seed" || name == "trials") {
+  if (!start.is_number() || name == "seed" || name == "trials") {
     resolved.reject(owner, fmt::format("{} is not a number that can be tuned", name));
   }
   const auto declared = std::ranges::find(keys, owner, &Key::name);
   const Key key = declared == keys.end() ? Key() : *declared;
-  return {name, *start, key.low, key.high};
+  return {name, start, key.low, key.high};
 }
 
 }  // namespace muster

@@ -46,7 +46,7 @@ std::string scenario_change(const Registry& registry, const Sweep& stored, const
   for (std::size_t cell = 0; cell < stored.size(); ++cell) {
     const Scenario scenario(registry, stored.settings(cell));
     if (plan_cell(scenario).identity != ours.cells[cell].identity) {
-      return cell == 0 ? first_changed_key(essence(scenario.settings), ours.settings)
+      return cell == 0 ? first_changed_key(identifying_keys(scenario.settings), ours.settings)
                        : "the values of the swept keys differ";
     }
   }

@@ -51,6 +51,7 @@ struct Command {
   std::string help;
   std::vector<Option> options;
   std::function<ExitCode(const Registry&, const Arguments&)> run;
+  std::vector<std::string> examples;  ///< Command lines, which end its help.
 };
 
 /// The positionals `scenario` and `overrides`, followed by each of the groups.

@@ -2,6 +2,7 @@
 
 #include "launch/commands/catalogue.h"
 #include "launch/commands/completion.h"
+#include "launch/commands/examples.h"
 #include "launch/commands/parties.h"
 #include "launch/commands/pictures.h"
 #include "launch/commands/reproduce.h"
@@ -18,6 +19,9 @@ std::vector<Command> all_commands(const Registry& registry) {
                                 tune_command(),        reproduce_command()};
   for (const auto& group : {picture_commands(), completion_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
+  }
+  for (Command& command : commands) {
+    command.examples = examples_for(command.name);
   }
   for (const DomainSpec& domain : registry.domains) {
     for (const auto declare : domain.commands) {

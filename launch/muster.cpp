@@ -13,6 +13,7 @@
 #include "base/names.h"
 #include "base/version.h"
 #include "launch/commands.h"
+#include "launch/commands/examples.h"
 #include "launch/processes/own_program.h"
 
 namespace muster {
@@ -66,11 +67,13 @@ int dispatch(int argc, const char* const* argv, const Registry& registry) {
                "muster");
   app.set_version_flag("--version", "muster " + muster_version());
   app.require_subcommand(0, 1);
+  app.footer(examples_text(examples_for("")));
   const std::vector<Command> commands = all_commands(registry);
   std::vector<std::string> names;
   for (const Command& command : commands) {
     names.push_back(command.name);
     CLI::App* parser = app.add_subcommand(command.name, command.help)->ignore_case();
+    parser->footer(examples_text(command.examples));
     for (const Option& option : command.options) {
       declare(*parser, option);
     }

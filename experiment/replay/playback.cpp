@@ -38,16 +38,16 @@ Settings world_keys(const Registry& registry, const Settings& recorded) {
 }  // namespace
 
 std::shared_ptr<const Scenario> RecordedScenarios::of(const Recording& recording) {
-  const Value::Table keys = essence(*recording.settings());
+  const Value::Table keys = identifying_keys(*recording.settings());
   const std::scoped_lock lock(mutex_);
-  if (!latest_ || latest_essence_ != keys) {
+  if (!latest_ || latest_keys_ != keys) {
     try {
       latest_ = std::make_shared<const Scenario>(with_idle_policies(registry_, recording),
                                                  world_keys(registry_, *recording.settings()));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", recording.path(), error.what()));
     }
-    latest_essence_ = keys;
+    latest_keys_ = keys;
   }
   return latest_;
 }

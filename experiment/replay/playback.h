@@ -26,7 +26,7 @@ class RecordedScenarios {
  private:
   const Registry& registry_;
   std::mutex mutex_;
-  Value::Table latest_essence_;
+  Value::Table latest_keys_;
   std::shared_ptr<const Scenario> latest_;
 };
 

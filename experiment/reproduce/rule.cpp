@@ -122,8 +122,9 @@ class RuleReader {
 
   std::string name() {
     skip_space();
-    const auto end = std::ranges::find_if(
-        rest_, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; });
+    const auto end = std::ranges::find_if(rest_, [](unsigned char letter) {
+      return std::isalnum(letter) == 0 && letter != '_' && letter != '.';
+    });
     return std::string(take(end - rest_.begin()));
   }
 

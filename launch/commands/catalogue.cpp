@@ -3,6 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+
+#include "base/assets.h"
 #include "model/scenario/idle_keys.h"
 #include "model/scenario/scenario.h"
 #include "model/scenario/scenario_file.h"
@@ -14,12 +19,36 @@ void print_entry(const std::string& name, const std::string& help) {
   fmt::print("  {:<30} {}\n", name, help);
 }
 
+/// Its `name`, or else the first sentence of the comment that opens its file.
+std::string describe_scenario(const std::string& name) {
+  const Settings scenario = read_scenario(name);
+  if (scenario.has("name")) {
+    return scenario.text("name");
+  }
+  std::istringstream file{std::string(asset("scenarios/" + name + ".toml"))};
+  std::string comment;
+  for (std::string line; std::getline(file, line) && line.starts_with("# ");) {
+    comment += line.substr(2) + ' ';
+  }
+  return comment.substr(0, std::min(comment.find(". "), comment.find("; ")));
+}
+
+void print_scenarios(bool of_papers) {
+  std::vector<std::string> names = builtin_scenarios();
+  std::ranges::sort(names, [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+  });
+  for (const std::string& name : names) {
+    if (name.starts_with("papers/") == of_papers) {
+      const bool is_sweep = !of_papers && !read_scenario(name).take("sweep").entries().empty();
+      print_entry(name + (is_sweep ? " (sweep)" : ""), describe_scenario(name));
+    }
+  }
+}
+
 ExitCode list(const Registry& registry, const Arguments& /*arguments*/) {
   fmt::print("Scenarios\n");
-  for (const std::string& name : builtin_scenarios()) {
-    const Settings scenario = read_scenario(name);
-    print_entry(name, scenario.has("name") ? scenario.text("name") : "");
-  }
+  print_scenarios(false);
   for (const DomainSpec& domain : registry.domains) {
     fmt::print("\nPolicies of the domain {} ({})\n", domain.name, domain.help);
     for (const PolicySpec& policy : registry.policies) {
@@ -32,6 +61,8 @@ ExitCode list(const Registry& registry, const Arguments& /*arguments*/) {
   for (const RadioSpec& radio : registry.radios) {
     print_entry(radio.name, radio.help);
   }
+  fmt::print("\nThe papers' experiments, for `muster reproduce`\n");
+  print_scenarios(true);
   return kExitDone;
 }
 

@@ -149,7 +149,8 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {"solve", "Solve a fire scenario's MDP exactly",
+  return {"solve",
+          "Solve a fire scenario's MDP exactly",
           scenario_options({{
               {.name = "--compare",
                .value = "POLICY",
@@ -163,7 +164,9 @@ Command solve_command() {
               {.name = "--threads", .value = "N", .help = "Threads to use (every core)"},
               {.name = "--json", .help = "Print the result as one JSON object"},
           }}),
-          run};
+          run,
+          {"muster solve fire fire.count=3 agents=4 --compare approx",
+           "muster solve fire fire.count=4 agents=6 --save optimal.policy"}};
 }
 
 }  // namespace muster::fire

@@ -76,14 +76,17 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
 
 Command analyze_command() {
   return {
-      "analyze", "Estimate how factored and how sensitive a rover reward is",
+      "analyze",
+      "Estimate how factored and how sensitive a rover reward is",
       scenario_options(
           {{{.name = "--samples",
              .value = "N",
              .help = "Random states to draw; by default 100,000, or fewer for a large team"},
             {.name = "--threads", .value = "N", .help = "Threads; by default one for each core"},
             {.name = "--json", .help = "Print the estimates as one JSON object"}}}),
-      run};
+      run,
+      {"muster analyze rover rover.reward=D",
+       "muster analyze rover rover.reward=P agents=10 --samples 20000"}};
 }
 
 }  // namespace muster::rover

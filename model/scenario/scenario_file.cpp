@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "base/assets.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/names.h"
+#include "base/value_path.h"
 
 namespace muster {
 namespace {
@@ -61,26 +61,6 @@ Settings with_base(Settings settings) {
   return settings;
 }
 
-/// The part of `value` at a path such as `0.back`.
-Value& part_of(Value& value, std::string_view path, const std::string& key) {
-  if (path.empty()) {
-    return value;
-  }
-  const std::string_view step = path.substr(0, path.find('.'));
-  const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
-  if (value.is<Value::Table>()) {
-    return part_of(value[step], rest, key);
-  }
-  std::size_t index = 0;
-  const auto [stop, error] = std::from_chars(step.begin(), step.end(), index);
-  if (!value.is<Value::List>() || error != std::errc() || stop != step.end() ||
-      index >= value.list().size()) {
-    throw InputError(
-        fmt::format("{}: {}: {} has no item \"{}\"", kCommandLine, key, to_toml(value), step));
-  }
-  return part_of(value.list()[index], rest, key);
-}
-
 }  // namespace
 
 Settings read_scenario(const std::string& name_or_path, const std::vector<std::string>& overrides) {
@@ -111,7 +91,11 @@ void override_key(Settings& settings, const std::string& key, const Value& value
     const std::string owner = key.substr(0, dot);
     if (settings.has(owner)) {
       Settings::Entry entry = settings.entry(owner);
-      part_of(entry.value, std::string_view(key).substr(dot + 1), key) = value;
+      try {
+        part_of(entry.value, std::string_view(key).substr(dot + 1)) = value;
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}: {}", kCommandLine, key, error.what()));
+      }
       entry.origin = kCommandLine;
       settings.set(owner, std::move(entry));
       return;

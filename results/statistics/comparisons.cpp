@@ -55,7 +55,7 @@ Groups identical_cells(const std::vector<CellSummary>& cells) {
   Groups groups = group_cells(cells, [](const CellSummary& cell) {
     std::string outcome = cell.digest;
     for (const auto& [name, column] : cell.columns) {
-      outcome += is_radio_column(name) ? "" : fmt::format(" {}={}", name, column.mean);
+      outcome += is_communication_column(name) ? "" : fmt::format(" {}={}", name, column.mean);
     }
     return outcome;
   });
@@ -155,7 +155,7 @@ void compare_cells(const StoredTrials& stored, const std::vector<Moments>& metri
     Difference& difference = summary.differences[pair];
     std::vector<std::string> names{summary.metric};
     for (const auto& [name, column] : summary.cells[difference.cell].columns) {
-      if (name.starts_with("log.") &&
+      if (name.starts_with(kLogPrefix) &&
           find_named(summary.cells[difference.baseline].columns, name) != nullptr) {
         names.push_back(name);
       }

@@ -13,7 +13,7 @@ std::vector<Moments> add_cells(const StoredTrials& stored, const std::optional<s
   const Plan& plan = stored.plan();
   std::optional<Tables> tables;
   if (folder) {
-    tables.emplace(*folder, plan);
+    tables.emplace(*folder, plan, stored.log_names());
   }
   std::vector<Moments> metrics;
   Digest digest;

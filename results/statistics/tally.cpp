@@ -19,13 +19,19 @@ std::optional<TrialResult> TrialOrder::pop() {
 }
 
 Tally::Tally(const Plan& plan, std::size_t cell)
-    : cell_(plan.cells[cell]), columns_(plan.columns_of(cell)), moments_(columns_.size()) {}
+    : cell_(plan.cells[cell]),
+      counts_bytes_(plan.counts_bytes),
+      columns_(plan.columns_of(cell)),
+      moments_(columns_.size()) {}
 
 void Tally::add(const TrialResult& result) {
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     if (const std::optional<double> number = columns_[column].read(result)) {
       moments_[column].add(*number);
     }
+  }
+  for (const LogMean& log : result.logs) {
+    logs_[log.name].add(log.mean);
   }
   curve_.resize(std::max(curve_.size(), result.curve.size()));
   for (std::size_t point = 0; point < result.curve.size(); ++point) {
@@ -38,6 +44,9 @@ void Tally::add(const TrialResult& result) {
   degraded_ += result.degraded ? 1 : 0;
   unfinished_ += result.finished ? 0 : 1;
   messages_sent_ += result.messages_sent;
+  bytes_sent_ += result.bytes_sent;
+  bytes_delivered_ += result.bytes_delivered;
+  coordinator_absent_ += result.coordinator_absent;
   std::ranges::transform(fates_, result.fates, fates_.begin(), std::plus());
 }
 
@@ -57,9 +66,21 @@ CellSummary Tally::summary() const {
                                 ColumnMean{estimate(sample), sample.count()});
     }
   }
+  for (const auto& [name, sample] : logs_) {
+    cell.columns.emplace_back(std::string(kLogPrefix) + name,
+                              ColumnMean{estimate(sample), sample.count()});
+  }
   cell.messages = {.sent = messages_sent_, .delivered = fates_[0]};
   for (std::size_t fate = 1; fate < fates_.size(); ++fate) {
     cell.messages.dropped.emplace_back(kFateNames[fate], fates_[fate]);
+  }
+  if (counts_bytes_) {
+    cell.messages.bytes_sent = bytes_sent_;
+    cell.messages.bytes_delivered = bytes_delivered_;
+  }
+  if (counts_bytes_ && cell_.has_coordinator) {
+    cell.without_coordinator =
+        static_cast<double>(coordinator_absent_) / static_cast<double>(steps_);
   }
   return cell;
 }

@@ -49,8 +49,10 @@ class Tally {
   };
 
   const PlannedCell& cell_;
+  bool counts_bytes_;
   std::vector<Column> columns_;
   std::vector<Moments> moments_;  ///< For each column.
+  std::map<std::string, Moments> logs_;
   /// Plain sums, because a trial counts as 0 after its end without being visited.
   std::vector<Sums> curve_;
   Digest digest_;
@@ -58,6 +60,9 @@ class Tally {
   std::uint64_t degraded_ = 0;
   std::uint64_t unfinished_ = 0;
   std::uint64_t messages_sent_ = 0;
+  std::uint64_t bytes_sent_ = 0;
+  std::uint64_t bytes_delivered_ = 0;
+  std::uint64_t coordinator_absent_ = 0;
   decltype(TrialResult::fates) fates_{};
 };
 

@@ -65,7 +65,9 @@ Descriptor open_temporary(std::string& pattern) {
 
 TrialResult parse_trial(std::string_view payload) {
   wire::TrialResult message;
-  message.ParseFromArray(payload.data(), static_cast<int>(payload.size()));
+  if (!message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
+    throw InputError("a journal holds a record that is no trial");
+  }
   return from_wire(message);
 }
 
@@ -153,12 +155,15 @@ void Journal::scan() {
     if (header.cell == kEffort) {
       effort_ += ByteReader(payload).get<Effort>();
     } else {
-      note(header.cell, parse_trial(payload).trial, begin);
+      const TrialResult result = parse_trial(payload);
+      log_names_.add(result);
+      note(header.cell, result.trial, begin);
     }
   }
 }
 
 void Journal::add(std::size_t cell, const TrialResult& result) {
+  log_names_.add(result);
   const std::uint64_t begin = size_;
   append(static_cast<std::uint32_t>(cell), to_wire(result).SerializeAsString());
   note(cell, result.trial, begin);

@@ -9,6 +9,7 @@
 
 #include "base/descriptor.h"
 #include "model/job.h"
+#include "results/statistics/columns.h"
 #include "results/storage/summary.h"
 
 namespace muster {
@@ -55,6 +56,7 @@ class Journal {
 
   bool empty() const { return cells_.empty(); }
   const Effort& effort() const { return effort_; }
+  const LogNames& log_names() const { return log_names_; }
   /// Those of `wanted` that the journal does not hold.
   TrialSet missing(std::size_t cell, const TrialSet& wanted) const;
   /// Adding `Effort` must come first, as it writes what is buffered.
@@ -80,6 +82,7 @@ class Journal {
   std::uint64_t size_ = 0;  ///< With what is unwritten.
   std::map<std::size_t, Extent> cells_;
   Effort effort_;
+  LogNames log_names_;
 };
 
 }  // namespace muster

@@ -90,6 +90,9 @@ std::vector<Column> Plan::columns_of(std::size_t cell) const {
 }
 
 Column Plan::column(std::size_t cell, const std::string& name) const {
+  if (name.starts_with(kLogPrefix)) {
+    return log_column(name.substr(kLogPrefix.size()));
+  }
   const std::vector<Column> all = columns_of(cell);
   std::vector<std::string> names;
   std::ranges::transform(all, std::back_inserter(names), &Column::name);
@@ -110,7 +113,7 @@ Summary Plan::blank_summary() const {
 
 PlannedCell plan_cell(const Scenario& scenario, Value::Table keys) {
   Digest identity;
-  for (const auto& [key, value] : essence(scenario.settings)) {
+  for (const auto& [key, value] : identifying_keys(scenario.settings)) {
     identity.add_all(key).add_all(to_toml(value));
   }
   return {.keys = std::move(keys),
@@ -135,7 +138,7 @@ Plan start_plan(const std::string& kind, const Scenario& first) {
                    .files = from_value<Named<std::string>>(file_hashes(settings)),
                    .packages = from_value<Named<std::string>>(installed_packages(settings))},
           .counts_bytes = true,
-          .settings = essence(settings)};
+          .settings = identifying_keys(settings)};
 }
 
 Plan plan_run(const Scenario& scenario) {

@@ -58,7 +58,7 @@ struct Plan {
 
   /// All of the plan's columns, for reading the trials of this cell. The metric is the first.
   std::vector<Column> columns_of(std::size_t cell) const;
-  /// Throws InputError if there is none of that name.
+  /// One of those, or any `log.NAME`. Throws InputError if there is none of that name.
   Column column(std::size_t cell, const std::string& name) const;
 
   /// With all that is known before a trial has run, but without cells.

@@ -26,12 +26,14 @@ class RunResults {
   void give_up() const;
 
  private:
+  void count_journal();
   void count(const TrialResult& result);
 
   Plan plan_;
   TrialSet missing_;
   TrialOrder order_;
-  Tally tally_;
+  std::optional<Tally> tally_;
+  LogNames log_names_;
   std::optional<Folder> folder_;
   std::optional<Journal> journal_;
   std::optional<Tables> tables_;

@@ -125,7 +125,7 @@ void Snapshot::write(const std::string& folder) const {
   write_file(folder + "/scenario.toml", toml_);
 }
 
-Value::Table essence(const Settings& settings) {
+Value::Table identifying_keys(const Settings& settings) {
   Value::Table keys;
   for (const auto& [key, entry] : settings.entries()) {
     if (const auto file = file_of(key, entry)) {

@@ -35,7 +35,7 @@ class Snapshot {
 };
 
 /// What results depend on: the keys, with the hash of each file's content in place of its path.
-Value::Table essence(const Settings& settings);
+Value::Table identifying_keys(const Settings& settings);
 
 /// The hash of each map, saved policy and policy file, by its name.
 Value::Table file_hashes(const Settings& settings);

@@ -27,4 +27,12 @@ Effort StoredTrials::effort() const {
   return sum;
 }
 
+LogNames StoredTrials::log_names() const {
+  LogNames all;
+  for (const Journal& journal : journals_) {
+    all.add(journal.log_names());
+  }
+  return all;
+}
+
 }  // namespace muster

@@ -35,6 +35,7 @@ class StoredTrials {
 
   const Plan& plan() const { return plan_; }
   Effort effort() const;
+  LogNames log_names() const;
 
  private:
   const Plan& plan_;

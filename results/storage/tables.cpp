@@ -20,18 +20,19 @@ Names joined(const std::vector<Names>& groups) {
   return all;
 }
 
-Names column_names(const Plan& plan) {
+Names column_names(const Plan& plan, const std::vector<Column>& logs) {
   Names names;
   std::ranges::transform(plan.columns_of(0), std::back_inserter(names), &Column::name);
+  std::ranges::transform(logs, std::back_inserter(names), &Column::name);
   return names;
 }
 
-Names trial_header(const Plan& plan) {
-  return joined({plan.axes, {"trial", "status"}, column_names(plan), {"digest"}});
+Names trial_header(const Plan& plan, const std::vector<Column>& logs) {
+  return joined({plan.axes, {"trial", "status"}, column_names(plan, logs), {"digest"}});
 }
 
-Names cell_header(const Plan& plan) {
-  Names means = column_names(plan);
+Names cell_header(const Plan& plan, const std::vector<Column>& logs) {
+  Names means = column_names(plan, logs);
   means.erase(means.begin());
   return joined({{"cell"},
                  plan.axes,
@@ -74,21 +75,22 @@ void add_field(std::string& row, const Value& value) { row += csv_field(value) +
 }  // namespace
 
 void check_column_names(const Plan& plan) {
-  for (const Names& header : {trial_header(plan), cell_header(plan), curve_header(plan)}) {
+  for (const Names& header : {trial_header(plan, {}), cell_header(plan, {}), curve_header(plan)}) {
     for (const std::string& axis : plan.axes) {
-      if (std::ranges::count(header, axis) > 1) {
+      if (std::ranges::count(header, axis) > 1 || axis.starts_with(kLogPrefix)) {
         throw InputError(fmt::format("sweep.{}: the results have a column of that name", axis));
       }
     }
   }
 }
 
-Tables::Tables(const std::string& folder, const Plan& plan)
+Tables::Tables(const std::string& folder, const Plan& plan, const LogNames& logs)
     : plan_(plan),
-      trials_(folder + "/trials.csv", trial_header(plan)),
+      logs_(logs.columns()),
+      trials_(folder + "/trials.csv", trial_header(plan, logs_)),
       curve_(folder + "/curve.csv", curve_header(plan)) {
   if (plan.kind != "run") {
-    cells_.emplace(folder + "/cells.csv", cell_header(plan));
+    cells_.emplace(folder + "/cells.csv", cell_header(plan, logs_));
   }
   begin_cell(0);
 }
@@ -148,6 +150,7 @@ std::uint64_t Tables::finish() {
 void Tables::begin_cell(std::size_t cell) {
   cell_ = cell;
   columns_ = plan_.columns_of(cell);
+  columns_.insert(columns_.end(), logs_.begin(), logs_.end());
   keys_.clear();
   for (const auto& [key, value] : plan_.cells[cell].keys) {
     add_field(keys_, value);

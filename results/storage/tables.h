@@ -12,7 +12,7 @@ namespace muster {
 /// The CSV files of a results folder. Cells come one after the other, and trials in their order.
 class Tables {
  public:
-  Tables(const std::string& folder, const Plan& plan);
+  Tables(const std::string& folder, const Plan& plan, const LogNames& logs);
 
   void add_trial(const TrialResult& result);
   /// Ends a cell, with its part of the summary.
@@ -26,6 +26,7 @@ class Tables {
   void begin_cell(std::size_t cell);
 
   const Plan& plan_;
+  std::vector<Column> logs_;
   CsvFile trials_;
   CsvFile curve_;
   std::optional<CsvFile> cells_;

@@ -124,7 +124,7 @@ std::string run_text(const Summary& summary) {
   const CellSummary& cell = summary.cells.front();
   std::vector<TextRow> rows{{"", "mean", "95% interval"}};
   for (const auto& [name, column] : cell.columns) {
-    if (is_radio_column(name)) {
+    if (is_communication_column(name)) {
       continue;
     }
     const EstimateText text(column);
@@ -147,7 +147,8 @@ std::vector<std::string> further_columns(const Summary& summary) {
   std::vector<std::string> names;
   for (const CellSummary& cell : summary.cells) {
     for (const auto& [name, column] : cell.columns) {
-      const bool shown = name.starts_with("log.") || (summary.benchmark && name == "bytes_sent");
+      const bool shown =
+          name.starts_with(kLogPrefix) || (summary.benchmark && name == "bytes_sent");
       if (shown && std::ranges::count(names, name) == 0) {
         names.push_back(name);
       }

@@ -38,6 +38,26 @@ def test_the_curve_has_intervals_and_counts_ended_trials_as_zero(muster, toy_mus
     assert [last.tick, last.low, last.high] == pytest.approx([19, *summary["ci95"]])
 
 
+def test_bytes_and_messages_are_columns_of_rows_and_cells(muster, tmp_path):
+    words = ("fire", "policy=claims", "radio.capacity=0,40", "trials=4", "--out", "a")
+    summary = muster.json("sweep", *words)
+    rows = pandas.read_csv(tmp_path / "a/trials.csv").groupby("radio.capacity")
+    cells = pandas.read_csv(tmp_path / "a/cells.csv")
+    for name in ("messages_sent", "bytes_sent", "bytes_delivered", "dropped_congestion"):
+        assert list(cells[name]) == list(rows[name].mean()) != [0, 0]
+        assert list(cells[name]) == [cell["columns"][name]["mean"] for cell in summary["cells"]]
+    assert summary["cells"][0]["messages"]["bytes_sent"] == rows.bytes_sent.sum()[0]
+
+
+def test_an_outage_is_named_with_its_fallback_and_its_share_of_the_ticks(muster, tmp_path):
+    text = muster("run", "fire-outage", "trials=9", "--mode", "in-process", "--out", "a").stdout
+    steps = pandas.read_csv(tmp_path / "a/trials.csv").steps
+    share = (steps.clip(5, 15) - 5).sum() / steps.sum()
+    assert "kill coordinator at tick 5, back at tick 15" in text
+    assert f"In {100 * share:.3g}% of the ticks there were no orders" in text
+    assert "fell back on claims" in text
+
+
 def test_one_trial_has_no_interval(toy_muster):
     assert toy_muster.json(*RUN, "trials=1")["ci95"] == [None, None]
     assert "nan" not in toy_muster(*RUN, "trials=1").stdout

@@ -1,11 +1,14 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "experiment/in_process.h"
+#include "results/storage/csv_reader.h"
+#include "results/storage/finished.h"
 #include "results/storage/run_results.h"
 #include "results/text/progress.h"
 #include "results/text/text.h"
@@ -119,6 +122,38 @@ TEST_F(ResultsTest, DegradedTrialsAreCountedAndMarked) {
                                                    testing::HasSubstr("\"degraded\": 1,")));
 }
 
+TEST_F(ResultsTest, ANameThatIsLoggedLateGetsItsColumnInEveryRow) {
+  const auto finish_in = [&](const std::string& name, std::vector<TrialResult> order) {
+    RunResults results(scenario_, plan_run(scenario_), path(name), false);
+    for (TrialResult& trial : order) {
+      if (trial.trial >= 10) {
+        trial.logs = {{"a,b", static_cast<double>(trial.trial)}};
+      }
+      results.add(trial);
+    }
+    return finish(results, name);
+  };
+  EXPECT_EQ(finish_in("a", trials_), finish_in("b", shuffled(3)));
+  CsvReader rows(path("a/trials.csv"));
+  std::vector<std::string> logged;
+  while (rows.next_whole()) {
+    logged.push_back(rows.row()[rows.column("log.a,b")]);
+  }
+  EXPECT_THAT(logged, testing::ElementsAre("", "", "", "", "", "", "", "", "", "", "10", "11"));
+  const ColumnMean column = read_summary(path("a")).cells.front().columns.back().second;
+  EXPECT_EQ(column.mean, 10.5);
+  EXPECT_EQ(column.trials, 2U);
+}
+
+TEST(LogNamesTest, ANameForEachTrialIsRefused) {
+  LogNames names;
+  for (std::size_t name = 0; name < LogNames::kMost; ++name) {
+    EXPECT_TRUE(names.add({.logs = {{std::to_string(name), 1}}}));
+  }
+  EXPECT_FALSE(names.add({.logs = {{"7", 1}}}));
+  EXPECT_THROW(names.add({.logs = {{"more", 1}}}), PolicyError);
+}
+
 TEST(PlanTest, ShardsShareOutEachTrialOnceAndEvenly) {
   Plan plan{.cells = {{.trials = 1}, {.trials = 1}, {.trials = 1}, {.trials = 100}, {.trials = 7}}};
   for (plan.shards = 1; plan.shards < 10; ++plan.shards) {
@@ -142,6 +177,14 @@ TEST(StatisticsTest, VarianceSurvivesALargeOffset) {
     moments.add(1e9 + number);
   }
   EXPECT_NEAR(moments.variance(), 30, 1e-6);
+}
+
+TEST(StatisticsTest, SkewnessIsTheStandardizedThirdMoment) {
+  Moments moments;
+  for (const double number : {0, 4, 0, 0}) {
+    moments.add(1e6 + number);
+  }
+  EXPECT_NEAR(moments.skewness(), 2 / std::sqrt(3), 1e-6);
 }
 
 TEST(CsvTest, TextStaysText) {
