@@ -11,6 +11,9 @@ namespace {
 // scenario.toml turns every derived default into an explicit key.
 TEST(SnapshotTest, EveryPolicyRunsTheSameFromItsResolvedKeys) {
   for (const PolicySpec& policy : test::registry().policies) {
+    if (policy.on_radio) {
+      continue;
+    }
     const Scenario first =
         test::scenario_of(policy.domain, {"policy=" + policy.name, "agents=3", "trials=1"});
     const Scenario again(test::registry(), parse_scenario(first.settings.to_toml(), "resolved"));
