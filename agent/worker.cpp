@@ -1,5 +1,7 @@
 #include "agent/worker.h"
 
+#include <stdexcept>
+
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 
@@ -27,7 +29,9 @@ Worker::Next Worker::receive(const std::string& bytes) {
   } catch (const std::exception& error) {
     *reply_.mutable_failure() = to_wire(error);
   }
-  reply_.SerializeToString(&frame_);
+  if (!reply_.SerializeToString(&frame_)) {
+    throw std::runtime_error("one answer is over 2 GiB; use fewer --lanes");
+  }
   return Next::kSend;
 }
 

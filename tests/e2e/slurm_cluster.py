@@ -80,3 +80,6 @@ def slurm_cluster(folder):
             start("/usr/sbin/slurmd", "-D", "-N", node)
         eventually(nodes_are_idle)
         yield environment
+        # A test that failed may have left a job, whose steps would outlive the daemons.
+        subprocess.run(["scancel", "--me"], env=environment, check=True)
+        eventually(lambda: not subprocess.check_output(["squeue", "-h"], env=environment))

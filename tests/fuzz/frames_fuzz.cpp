@@ -2,6 +2,7 @@
 // must not crash.
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include "proto/protobuf_log.h"
 #include "tests/support/hand_driven_server.h"
 #include "tests/support/scenarios.h"
 
@@ -32,7 +33,7 @@ void send_one(HandDrivenServer& world, const Scenario& scenario, FuzzedDataProvi
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace muster::test;
-  google::protobuf::SetLogHandler(nullptr);
+  muster::silence_protobuf_log();
   static const std::array scenarios{
       scenario_of("toy", {"policy=herd", "agents=2", "faults=[{kill=1, at=2, back=3}]"}),
       scenario_of("toy", {"on_fault=continue", "agents=2"}),

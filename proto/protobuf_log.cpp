@@ -1,0 +1,20 @@
+#include "proto/protobuf_log.h"
+
+#include <google/protobuf/message_lite.h>
+
+// From version 22, protobuf logs through Abseil.
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#endif
+
+namespace muster {
+
+void silence_protobuf_log() {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
+  google::protobuf::SetLogHandler(nullptr);
+#endif
+}
+
+}  // namespace muster
