@@ -5,13 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
-#include <mutex>
 #include <thread>
-#include <vector>
 
 #include "base/control_group.h"
+#include "base/thread_pool.h"
 
 namespace muster {
 
@@ -41,30 +39,8 @@ std::size_t available_memory() {
 
 void parallel_for(std::size_t count, std::size_t threads,
                   const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::exception_ptr failure;
-  std::once_flag first_failure;
-  const auto drain = [&] {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) {
-        work(index);
-      }
-    } catch (...) {
-      next = count;
-      std::call_once(first_failure, [&] { failure = std::current_exception(); });
-    }
-  };
-  {
-    std::vector<std::jthread> others;
-    const std::size_t wanted = std::min(count, threads == 0 ? available_cores() : threads);
-    while (others.size() + 1 < wanted) {
-      others.emplace_back(drain);
-    }
-    drain();
-  }
-  if (failure) {
-    std::rethrow_exception(failure);
-  }
+  ThreadPool(threads == 0 ? available_cores() : threads, ThreadPool::Order::kLowestFirst)
+      .run(count, work);
 }
 
 }  // namespace muster

@@ -15,6 +15,9 @@ class Spread(muster.BatchPolicy):
         self.repulsion = self.params.get("repulsion", 4)
         self.speed = self.settings["rover.speed"]
 
+    def reset(self, lane: int) -> None:
+        """After a crash. It keeps nothing for a lane, so it has nothing to forget."""
+
     def act(self, observations: rover.Rows) -> rover.Rows:
         pois, rovers = rover.readings(observations)
         # Not `@`: BLAS rounds a row differently in batches of different sizes.

@@ -37,7 +37,7 @@ class Team(VecEnv):  # type: ignore[misc]
     def step_wait(self) -> Any:
         observations, rewards, _, truncated, info = self.env.step(self.actions)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        if info:  # Rover trials all end together.
+        if "lanes" in info:  # Rover trials all end together.
             finals = self.flat(info["final_observations"])
             infos = [{"terminal_observation": last, "TimeLimit.truncated": True} for last in finals]
         return self.flat(observations), rewards.ravel(), truncated.repeat(self.team), infos

@@ -21,6 +21,9 @@ class Trained(muster.BatchPolicy):
         arrays = list(np.load(io.BytesIO(self.settings.file("code.weights"))).values())
         self.layers = list(zip(arrays[::2], arrays[1::2], strict=True))
 
+    def reset(self, lane: int) -> None:
+        """After a crash. It keeps nothing for a lane, so it has nothing to forget."""
+
     def act(self, observations: rover.Rows) -> rover.Rows:
         values = features(observations)
         for depth, (weights, biases) in enumerate(self.layers):

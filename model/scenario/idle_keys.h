@@ -18,6 +18,8 @@ class IdleKeys {
   /// Threads may call it at once.
   void add(const Scenario& scenario);
   void warn() const;
+  /// By key, what it lacked in the first scenario where it was idle.
+  const std::map<std::string, std::string>& needs() const { return needs_; }
 
  private:
   const Registry& registry_;

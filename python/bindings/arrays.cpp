@@ -12,6 +12,16 @@ std::vector<std::size_t> extended(std::vector<std::size_t> shape, std::size_t ax
 
 }  // namespace
 
+Format Format::of(nb::handle format) {
+  const bool discrete = nb::cast<bool>(format.attr("discrete"));
+  return {.observation_size = nb::cast<std::size_t>(format.attr("observation_size")),
+          .message_size = nb::cast<std::size_t>(format.attr("message_size")),
+          .inbox_size = nb::cast<std::size_t>(format.attr("inbox_size")),
+          .shows_round = nb::cast<bool>(format.attr("shows_round")),
+          .discrete = discrete,
+          .spaces = discrete ? nb::cast<const Spaces*>(format.attr("spaces")) : nullptr};
+}
+
 PerceptArrays::PerceptArrays(const std::vector<std::size_t>& axes, const Format& format)
     : format_(format), observation_(extended(axes, format.observation_size)), rewards_(axes) {
   if (format.message_size > 0) {
@@ -20,6 +30,9 @@ PerceptArrays::PerceptArrays(const std::vector<std::size_t>& axes, const Format&
     mask_ = Array<std::int8_t>(inbox);
     sender_ = Array<std::int32_t>(inbox);
     age_ = Array<std::int32_t>(inbox);
+  }
+  if (format.shows_round) {
+    round_ = Array<std::int32_t>(extended(axes, 1));
   }
 }
 
@@ -45,6 +58,9 @@ void PerceptArrays::write_inbox(std::size_t place, const Percept& percept) const
   std::fill(messages + count * floats, messages + room * floats, 0);
   std::fill(senders + count, senders + room, -1);
   std::fill(ages + count, ages + room, 0);
+  if (format_.shows_round) {
+    round_.data()[place] = static_cast<std::int32_t>(percept.round);
+  }
 }
 
 nb::dict PerceptArrays::observations() const {
@@ -55,6 +71,9 @@ nb::dict PerceptArrays::observations() const {
     parts["mask"] = mask_.object();
     parts["sender"] = sender_.object();
     parts["age"] = age_.object();
+  }
+  if (format_.shows_round) {
+    parts["round"] = round_.object();
   }
   return parts;
 }

@@ -10,18 +10,22 @@
 #include <vector>
 
 #include "model/percepts.h"
+#include "model/spaces.h"
 
 namespace muster::python {
 
 namespace nb = nanobind;
+
+inline std::size_t element_count(const std::vector<std::size_t>& shape) {
+  return std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies());
+}
 
 /// A new NumPy array, not yet filled.
 template <class Number>
 class Array {
  public:
   Array() = default;
-  explicit Array(const std::vector<std::size_t>& shape)
-      : data_(new Number[std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies())]) {
+  explicit Array(const std::vector<std::size_t>& shape) : data_(new Number[element_count(shape)]) {
     const nb::capsule owner(data_,
                             [](void* data) noexcept { delete[] static_cast<Number*>(data); });
     object_ = nb::ndarray<nb::numpy, Number>(data_, shape.size(), shape.data(), owner).cast();
@@ -58,11 +62,23 @@ inline void copy_few(const void* from, std::size_t floats, float* to) {
 template <class Number>
 using Input = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
 
-/// How percepts of any length become arrays of one shape.
+/// How percepts of any length become arrays of one shape, and choices become actions.
 struct Format {
+  /// From the `Format` of muster/_format.py, which must outlive it.
+  static Format of(nb::handle format);
+
+  void decode(std::span<const float> observation, float choice, std::span<float> action) const {
+    const bool cut = observation_size != 0 && observation_size < observation.size();
+    spaces->decode(cut ? observation.first(observation_size) : observation,
+                   static_cast<std::size_t>(choice), action);
+  }
+
   std::size_t observation_size = 0;  ///< Shorter rows are padded with -1, longer ones are cut.
   std::size_t message_size = 0;      ///< In floats; 0 for no inbox.
   std::size_t inbox_size = 0;
+  bool shows_round = false;
+  bool discrete = false;
+  const Spaces* spaces = nullptr;  ///< If it is discrete.
 };
 
 /// Percepts as the environments and the policies both see them.
@@ -84,7 +100,11 @@ class PerceptArrays {
     }
   }
 
-  /// `observation`, and with an inbox `messages`, `mask`, `sender` and `age`.
+  std::span<const float> observation(std::size_t place) const {
+    return {observation_.data() + place * format_.observation_size, format_.observation_size};
+  }
+
+  /// `observation`; with an inbox `messages`, `mask`, `sender` and `age`; and perhaps `round`.
   nb::dict observations() const;
   const nb::object& rewards() const { return rewards_.object(); }
 
@@ -98,6 +118,7 @@ class PerceptArrays {
   Array<std::int8_t> mask_;
   Array<std::int32_t> sender_;
   Array<std::int32_t> age_;
+  Array<std::int32_t> round_;
 };
 
 }  // namespace muster::python

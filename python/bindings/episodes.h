@@ -1,22 +1,38 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "model/scenario/scenario.h"
+#include "base/thread_pool.h"
+#include "experiment/local_team.h"
 #include "model/trial.h"
 #include "python/bindings/arrays.h"
-#include "python/bindings/crew.h"
+#include "python/bindings/caller_scenario.h"
 
 namespace muster::python {
 
-/// What every agent does in every lane, lane by lane.
+/// What the caller's agents do in every lane, lane by lane.
 struct TeamMoves {
-  const float* actions = nullptr;
+  const float* actions = nullptr;   ///< With a discrete format, one choice for each.
   const float* messages = nullptr;  ///< Null if nobody speaks.
   const bool* sends = nullptr;
-  std::size_t message_size = 0;
+  const std::int64_t* addressees = nullptr;  ///< Negative for a broadcast; null if all are.
+};
+
+/// Where the caller's agents are shown what they need for a step. Their rows are lanes.
+struct TeamView {
+  const PerceptArrays& percepts;
+  bool* absent = nullptr;
+  std::int8_t* masks = nullptr;  ///< With a discrete format.
+  bool* hears = nullptr;         ///< For each agent, a flag for each slot on the radio. Optional.
+};
+
+struct Episode {
+  std::size_t lane = 0;
+  std::int64_t seed = 0;
+  std::uint64_t trial = 0;
 };
 
 struct Ending {
@@ -25,38 +41,64 @@ struct Ending {
 };
 
 /// Trials side by side that, unlike a Simulation's, need not have started together: those that did
-/// share a Simulation. The caller plays every agent. Nothing here needs the GIL.
+/// share a Simulation. A step is a round if the caller has messages, and else a whole tick.
+/// Nothing here needs the GIL.
 class Episodes {
  public:
-  /// The scenario must have no coordinator. Throws InputError if the lanes do not fit the machine.
-  Episodes(Scenario scenario, std::size_t lanes, std::size_t threads);
+  /// `source` must outlive it. Throws InputError if the lanes do not fit the machine.
+  Episodes(const CallerScenario& source, const Format& format, std::size_t lanes,
+           std::size_t threads);
 
-  const Scenario& scenario() const { return scenario_; }
   std::size_t lanes() const { return places_.size(); }
+  /// The caller's agents.
+  std::size_t agents() const { return agents_; }
+  std::size_t choices() const { return choices_; }
+  std::size_t running_lanes() const { return running_lanes_; }
 
-  /// Starts trials in lanes, ending what ran there. Row k of `percepts` is that of `lanes[k]`.
-  void start(std::span<const std::size_t> lanes, std::span<const std::uint64_t> trials,
-             const PerceptArrays& percepts);
-  /// Every lane must be running. Throws PolicyError, and changes nothing, if a move is illegal.
-  std::vector<Ending> step(const TeamMoves& moves, const PerceptArrays& percepts);
-  std::vector<float> state(std::size_t lane) const;
+  /// Ends what ran in those lanes. Row k of `view` is that of `episodes[k]`.
+  void start(std::span<const Episode> episodes, const TeamView& view);
+  /// Steps the running lanes, and shows all. Throws PolicyError, and changes nothing, if a move is
+  /// illegal. If a policy of the scenario fails, every trial ends.
+  std::vector<Ending> step(const TeamMoves& moves, const TeamView& view);
+  /// Shows all lanes again.
+  void show(const TeamView& view);
+  /// Null before the lane's first start.
+  const World* world(std::size_t lane) const;
 
  private:
   struct Group;
   struct Place {
     std::shared_ptr<Group> group;
     std::size_t index = 0;
+    bool running = false;
   };
 
+  std::shared_ptr<const Scenario> scenario_with(std::int64_t seed);
+  void leave(std::size_t lane);
+  void drop_idle_groups();
   void hand_in(const TeamMoves& moves, Group& group) const;
-  void observe(Group& group, std::span<const std::size_t> rows,
-               const PerceptArrays& percepts) const;
-  void observe_endings(Group& group, const PerceptArrays& percepts) const;
+  void hand_in_actions(const float* actions, Group& group, std::size_t agent) const;
+  void hand_in_messages(const TeamMoves& moves, Group& group, std::size_t agent) const;
+  void advance(Group& group) const;
+  void begin_tick(Group& group) const;
+  /// `rows` has the view's row for each lane of the group.
+  void show_running(Group& group, std::span<const std::size_t> rows, const TeamView& view) const;
+  void show_ended(const TeamView& view) const;
+  void show_facts(Group& group, std::size_t index, std::size_t row, const TeamView& view) const;
 
-  Scenario scenario_;
-  Crew crew_;
+  const CallerScenario& source_;
+  const Scenario& scenario_;
+  Format format_;
+  std::size_t first_;  ///< The caller's first slot.
+  std::size_t agents_;
+  std::size_t choices_;
+  bool has_faults_;
+  LocalPolicies policies_;
+  ThreadPool pool_;
+  std::map<std::int64_t, std::weak_ptr<const Scenario>> seeded_;
   std::vector<std::shared_ptr<Group>> running_;
   std::vector<Place> places_;  ///< By lane.
+  std::size_t running_lanes_ = 0;
 };
 
 }  // namespace muster::python

@@ -11,23 +11,52 @@
 #include "launch/python_policies.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/values.h"
+#include "results/storage/summary.h"
 
 namespace muster::python {
 namespace {
 
-/// The `muster` command. `self` starts it again under Python, and `native` without.
-int run_command(const std::vector<nb::bytes>& arguments, const Words& self,
-                const std::string& native) {
-  Registry registry = builtin_registry();
+std::vector<std::pair<const char*, void (*)(nb::module_&)>>& domain_helpers() {
+  static std::vector<std::pair<const char*, void (*)(nb::module_&)>> helpers;
+  return helpers;
+}
+
+/// The words that start `muster` under this interpreter.
+Words own_words() {
+  return {nb::cast<std::string>(nb::module_::import_("sys").attr("executable")), "-P", "-m",
+          "muster"};
+}
+
+/// The `muster` command. `native` starts it again without Python.
+int run_command(const std::vector<nb::bytes>& arguments, const std::string& native) {
+  Registry registry = registry_under_python();
   for (PolicySpec& policy : registry.policies) {
     policy.program = [&] { return Words{native}; };
   }
-  registry.loaders = {python_loader(
-      {.interpreter = self.front(), .program = [&] { return self; }, .build = build_policy})};
+  const Words self = own_words();
   std::vector<const char*> argv{"muster"};
   std::ranges::transform(arguments, std::back_inserter(argv), &nb::bytes::c_str);
   const nb::gil_scoped_release release;
   return muster::main(static_cast<int>(argv.size()), argv.data(), registry, self);
+}
+
+Spaces spaces_of(const Settings& settings) {
+  static const Registry registry = builtin_registry();
+  const DomainSpec& domain = registry.domain(settings.text("domain"));
+  return domain.spaces ? domain.spaces(settings) : Spaces();
+}
+
+void bind_spaces(nb::module_& module) {
+  nb::class_<Spaces>(module, "Spaces")
+      .def_static("of", spaces_of)
+      .def_ro("observation_size", &Spaces::observation_size)
+      .def_ro("state_size", &Spaces::state_size)
+      .def_ro("action_low", &Spaces::action_low)
+      .def_ro("action_high", &Spaces::action_high)
+      .def_ro("has_goal", &Spaces::has_goal)
+      .def("choices", [](const Spaces& self, std::size_t observation_size) {
+        return self.choices && self.decode ? self.choices(observation_size) : 0;
+      });
 }
 
 Words keys_of(const Settings& settings) {
@@ -74,6 +103,19 @@ void bind_settings(nb::module_& module) {
 }
 
 }  // namespace
+
+DomainHelpers::DomainHelpers(const char* domain, void (*bind)(nb::module_&)) noexcept {
+  domain_helpers().emplace_back(domain, bind);
+}
+
+Registry registry_under_python() {
+  const Words self = own_words();
+  Registry registry = builtin_registry();
+  registry.loaders = {python_loader(
+      {.interpreter = self.front(), .program = [self] { return self; }, .build = build_policy})};
+  return registry;
+}
+
 }  // namespace muster::python
 
 NB_MODULE(_core, module) {
@@ -84,12 +126,22 @@ NB_MODULE(_core, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<PolicyError> policy_error(module, "PolicyError", PyExc_RuntimeError);
   module.attr("VERSION") = muster_version();
+  module.attr("RESULTS_FORMAT") = kResultsFormat;
   module.attr("MOST_LANES") = limits::kLanes;
   module.attr("MOST_MESSAGE_BYTES") = limits::kMessageBytes;
   module.def("main", run_command);
-  module.def("to_toml", [](nb::handle value) { return to_toml(from_python(value)); });
+  module.def(
+      "to_toml",
+      [](nb::handle value, const std::string& key) { return to_toml(from_python(value, key)); },
+      nb::arg("value").none(), nb::arg("key"));
+  module.def("split_key", [](const std::string& key) { return split_key(key); });
+  module.def("join_key", join_key);
   bind_settings(module);
+  bind_spaces(module);
   bind_episodes(module);
-  bind_city(module);
-  bind_fire_views(module);
+  for (const auto& [domain, bind] : domain_helpers()) {
+    const std::string name = std::string("muster.") + domain + "._native";
+    auto helpers = nb::borrow<nb::module_>(PyImport_AddModule(name.c_str()));
+    bind(helpers);
+  }
 }

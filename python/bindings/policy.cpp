@@ -1,12 +1,14 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "launch/python_policies.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/bindings.h"
+#include "python/bindings/calls.h"
 #include "python/bindings/values.h"
 
 namespace muster::python {
@@ -14,32 +16,9 @@ namespace {
 
 nb::module_ players() { return nb::module_::import_("muster._players"); }
 
-/// Runs `work` with the GIL, and turns a Python exception into ours, with its traceback.
-template <class Work>
-auto in_python(const Work& work) {
-  const nb::gil_scoped_acquire gil;
-  try {
-    return work();
-  } catch (const nb::python_error& error) {
-    const nb::module_ loading = nb::module_::import_("muster._loading");
-    // A path in it need not be UTF-8.
-    const auto text = nb::cast<nb::bytes>(
-        loading.attr("explain")(error.value()).attr("encode")("utf-8", "backslashreplace"));
-    if (error.matches(loading.attr("InputError"))) {
-      throw InputError(text.c_str());
-    }
-    throw PolicyError(text.c_str());
-  }
-}
-
-/// A Python object that any thread may copy and drop.
-using Held = std::shared_ptr<const nb::object>;
-
-Held hold(nb::object object) {
-  return {new nb::object(std::move(object)), [](const nb::object* held) {
-            const nb::gil_scoped_acquire gil;
-            delete held;
-          }};
+std::string text_of(nb::handle bytes) {
+  const auto data = nb::cast<nb::bytes>(bytes);
+  return {data.c_str(), data.size()};
 }
 
 /// For each row a list of `Message`, or None if nothing arrived in any.
@@ -47,12 +26,15 @@ nb::object raw_inboxes(const Percepts& percepts) {
   if (percepts.inboxes.empty()) {
     return nb::none();
   }
-  const nb::object type = players().attr("Message");
+  const nb::module_ types = nb::module_::import_("muster.policy");
+  const nb::object broadcast = types.attr("Message");
+  const nb::object addressed = types.attr("AddressedMessage");
   nb::list inboxes;
   for (std::size_t row = 0; row < percepts.size(); ++row) {
     nb::list inbox;
     for (const Message& message : percepts.inboxes[row]) {
-      inbox.append(named_tuple(type, message.sender, percepts.tick - message.sent_at,
+      inbox.append(named_tuple(message.addressed ? addressed : broadcast, message.sender,
+                               percepts.tick - message.sent_at,
                                nb::bytes(message.bytes.data(), message.bytes.size())));
     }
     inboxes.append(inbox);
@@ -60,37 +42,68 @@ nb::object raw_inboxes(const Percepts& percepts) {
   return inboxes;
 }
 
-/// Hands each tick to a `Player` of muster/_players.py.
+/// From the `Outbox` of each row that has one, in the order of the rows.
+void read_outboxes(nb::handle outboxes, std::size_t rows, Replies& replies) {
+  for (const nb::handle item : outboxes) {
+    const auto row = nb::cast<std::uint32_t>(item[0]);
+    const nb::object outbox = item[1];
+    for (const auto [to, data] : nb::cast<nb::dict>(outbox.attr("messages"))) {
+      if (to.is_none()) {
+        replies.messages.pad_to(row);
+        replies.messages.push_row(text_of(data));
+      } else {
+        replies.addressed.push_back({row, nb::cast<std::uint32_t>(to), text_of(data)});
+      }
+    }
+    for (const nb::handle log : outbox.attr("logs")) {
+      replies.logs.push_back({row, text_of(log[0]), nb::cast<double>(log[1])});
+    }
+    for (const nb::handle note : outbox.attr("notes")) {
+      const auto place = nb::cast<std::optional<std::pair<double, double>>>(note[1]);
+      replies.notes.push_back(
+          {row, text_of(note[0]),
+           place ? std::optional(Point{place->first, place->second}) : std::nullopt});
+    }
+  }
+  if (!replies.messages.empty()) {
+    replies.messages.pad_to(rows);
+  }
+}
+
+/// Hands each round to a `Player` of muster/_players.py.
 class PythonPolicy : public Policy {
  public:
   explicit PythonPolicy(const nb::object& player)
-      : act_(hold(player.attr("act"))),
-        save_(hold(player.attr("save"))),
-        format_{nb::cast<std::size_t>(player.attr("format").attr("observation_size")),
-                nb::cast<std::size_t>(player.attr("format").attr("message_size")),
-                nb::cast<std::size_t>(player.attr("format").attr("inbox_size"))} {}
+      : player_(hold(player)),
+        format_(Format::of(player.attr("format"))),
+        talks_(nb::cast<bool>(player.attr("talks"))),
+        resets_(nb::cast<bool>(player.attr("resets"))) {}
 
-  void act(const Percepts& percepts, Replies& replies) override {
-    in_python([&] {
-      const nb::object answer = ask(percepts, replies.actions.size() / percepts.size());
-      const auto actions = nb::cast<Input<float>>(answer[0]);
-      replies.actions.assign(actions.data(), actions.data() + actions.size());
-      for (const nb::handle message : answer[1]) {
-        const auto bytes = nb::cast<nb::bytes>(message);
-        replies.messages.push_row({bytes.c_str(), bytes.size()});
-      }
-    });
+  bool talks() const override { return talks_; }
+  bool resets() const override { return resets_; }
+  void talk(const Percepts& percepts, Replies& replies) override { play(true, percepts, replies); }
+  void act(const Percepts& percepts, Replies& replies) override { play(false, percepts, replies); }
+
+  void reset(std::size_t lane, const Seat& /*seat*/) override {
+    in_python([&] { player_->attr("reset")(lane); });
   }
 
   std::string save(std::size_t lane) const override {
-    return in_python([&] {
-      const auto bytes = nb::cast<nb::bytes>((*save_)(lane));
-      return std::string(bytes.c_str(), bytes.size());
-    });
+    return in_python([&] { return text_of(player_->attr("save")(lane)); });
   }
 
  private:
-  nb::object ask(const Percepts& percepts, std::size_t action_size) const {
+  void play(bool talking, const Percepts& percepts, Replies& replies) const {
+    in_python([&] {
+      const nb::object answer = ask(talking, percepts, replies.actions.size() / percepts.size());
+      if (!replies.actions.empty()) {
+        read_actions(nb::cast<Input<float>>(answer[0]), percepts, replies.actions);
+      }
+      read_outboxes(answer[1], percepts.size(), replies);
+    });
+  }
+
+  nb::object ask(bool talking, const Percepts& percepts, std::size_t action_size) const {
     std::vector<std::size_t> lengths(percepts.size());
     for (std::size_t row = 0; row < percepts.size(); ++row) {
       lengths[row] = percepts.observations[row].size();
@@ -103,14 +116,29 @@ class PythonPolicy : public Policy {
     for (std::size_t row = 0; row < percepts.size(); ++row) {
       arrays.write(row, percepts[row]);
     }
-    return (*act_)(percepts.tick, to_array(percepts.lanes).object(), arrays.observations(),
-                   ragged ? nb::cast(lengths) : nb::none(), arrays.rewards(),
-                   format.message_size == 0 ? raw_inboxes(percepts) : nb::none(), action_size);
+    return player_->attr("play")(
+        named_tuple(players().attr("Turn"), talking, percepts.tick, percepts.round,
+                    percepts.watched, to_array(percepts.lanes).object(), arrays.observations(),
+                    ragged ? nb::cast(lengths) : nb::none(), arrays.rewards(),
+                    format.message_size == 0 ? raw_inboxes(percepts) : nb::none(), action_size));
   }
 
-  Held act_;
-  Held save_;
+  void read_actions(const Input<float>& given, const Percepts& percepts,
+                    std::vector<float>& actions) const {
+    if (!format_.discrete) {
+      actions.assign(given.data(), given.data() + given.size());
+      return;
+    }
+    const std::size_t width = actions.size() / percepts.size();
+    for (std::size_t row = 0; row < percepts.size(); ++row) {
+      format_.decode(percepts.observations[row], given.data()[row], {&actions[row * width], width});
+    }
+  }
+
+  Held player_;
   Format format_;
+  bool talks_;
+  bool resets_;
 };
 
 }  // namespace
@@ -123,9 +151,9 @@ PolicyFactory build_policy(const std::string& name, const Settings& settings) {
   });
   return [make](const Seat& seat) {
     return in_python([&] {
-      return std::make_unique<PythonPolicy>(
-          (*make)(seat.slot, std::vector(seat.keys.begin(), seat.keys.end()),
-                  nb::bytes(seat.memory.data(), seat.memory.size())));
+      const nb::object player = (*make)(seat.slot, std::vector(seat.keys.begin(), seat.keys.end()),
+                                        nb::bytes(seat.memory.data(), seat.memory.size()));
+      return std::make_unique<PythonPolicy>(player);
     });
   };
 }

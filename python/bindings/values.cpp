@@ -27,9 +27,10 @@ nb::object to_python(const Value& value) {
   return value.is<bool>() ? nb::cast(value.flag()) : nb::cast(value.text());
 }
 
-Value from_python(nb::handle object) {
-  if (nb::hasattr(object, "tolist")) {
-    return from_python(object.attr("tolist")());
+Value from_python(nb::handle object, const std::string& key) {
+  const auto inner = [&](const std::string& name) { return key.empty() ? name : key + '.' + name; };
+  if (nb::hasattr(object, "tolist") && !object.is_type()) {
+    return from_python(object.attr("tolist")(), key);
   }
   if (nb::isinstance<nb::bool_>(object)) {
     return nb::cast<bool>(object);
@@ -40,24 +41,29 @@ Value from_python(nb::handle object) {
   if (nb::isinstance<nb::float_>(object)) {
     return nb::cast<double>(object);
   }
-  if (nb::isinstance<nb::str>(object) || nb::hasattr(object, "__fspath__")) {
-    return nb::str(object).c_str();
+  if (std::string text; nb::try_cast(object, text)) {
+    return text;
+  }
+  if (nb::hasattr(object, "__fspath__")) {
+    return from_python(object.attr("__fspath__")(), key);
   }
   if (nb::hasattr(object, "keys")) {
     Value table = Value::Table();
     for (const auto [name, member] : nb::cast<nb::dict>(nb::handle(&PyDict_Type)(object))) {
-      table[nb::str(name).c_str()] = from_python(member);
+      const std::string text = nb::str(name).c_str();
+      table[text] = from_python(member, inner(text));
     }
     return table;
   }
-  if (nb::isinstance<nb::sequence>(object) && !nb::isinstance<nb::bytes>(object)) {
+  if (nb::isinstance<nb::sequence>(object) && !nb::isinstance<nb::bytes>(object) &&
+      !nb::isinstance<nb::str>(object)) {
     Value::List list;
     for (const nb::handle item : object) {
-      list.push_back(from_python(item));
+      list.push_back(from_python(item, inner(std::to_string(list.size()))));
     }
     return list;
   }
-  throw InputError(std::string("a scenario cannot hold ") + nb::repr(object).c_str());
+  throw InputError(key + ": a scenario cannot hold " + nb::repr(object).c_str());
 }
 
 }  // namespace muster::python

@@ -10,8 +10,8 @@ namespace nb = nanobind;
 
 nb::object to_python(const Value& value);
 /// Also takes any mapping or sequence, paths, and NumPy's numbers and arrays. Throws InputError for
-/// anything else.
-Value from_python(nb::handle object);
+/// anything else, and names `key` and the place in it.
+Value from_python(nb::handle object, const std::string& key);
 
 /// A named tuple's own constructor is Python code, and takes much longer.
 template <class... Fields>

@@ -7,14 +7,18 @@ from muster._core import VERSION as __version__
 from muster._core import InputError, PolicyError, Settings
 
 if TYPE_CHECKING:
-    from muster.commands import Result, RunError, run, sweep
+    from muster.commands import RunError, run, sweep
     from muster.parallel import ParallelEnv, parallel_env
+    from muster.per_agent import AgentVectorEnv
     from muster.policy import BatchCoordinator, BatchPolicy, Coordinator, Message, Policy
+    from muster.results import Result, load
     from muster.vector import VectorEnv, vector_env
 else:
     # Every agent's process imports this package, and most of them need little of it.
     _HOMES = {
-        "commands": ["Result", "RunError", "run", "sweep"],
+        "commands": ["RunError", "run", "sweep"],
+        "per_agent": ["AgentVectorEnv"],
+        "results": ["Result", "load"],
         "parallel": ["ParallelEnv", "parallel_env"],
         "policy": ["BatchCoordinator", "BatchPolicy", "Coordinator", "Message", "Policy"],
         "vector": ["VectorEnv", "vector_env"],
@@ -31,6 +35,7 @@ else:
 
 
 __all__ = [
+    "AgentVectorEnv",
     "BatchCoordinator",
     "BatchPolicy",
     "Coordinator",
@@ -44,6 +49,7 @@ __all__ = [
     "Settings",
     "VectorEnv",
     "__version__",
+    "load",
     "parallel_env",
     "run",
     "sweep",

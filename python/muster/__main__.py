@@ -35,9 +35,7 @@ def main() -> int:
 
         _vetting.main(*sys.argv[2:])
     native = os.path.join(os.path.dirname(__file__), "muster")
-    return _core.main(
-        [os.fsencode(word) for word in sys.argv[1:]], [sys.executable, "-P", "-m", "muster"], native
-    )
+    return _core.main([os.fsencode(word) for word in sys.argv[1:]], native)
 
 
 if __name__ == "__main__":

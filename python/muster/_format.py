@@ -1,211 +1,190 @@
 """The form of observations and actions, which environments and policies have in common."""
 
-import importlib
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, cast
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from muster._core import MOST_MESSAGE_BYTES, InputError, PolicyError, Settings
+from muster._checks import flag, shaped, whole_number, whole_numbers
+from muster._core import MOST_MESSAGE_BYTES, InputError, PolicyError, Settings, Spaces
 
 Floats = NDArray[np.float32]
-Choices = NDArray[np.intp]
 Parts = dict[str, NDArray[Any]]
+Shape = tuple[int, ...]
 
-
-class Domain(Protocol):
-    """What the subpackage of each domain says about its rows of floats."""
-
-    HAS_GOAL: bool  # Without one, only the clock ends a trial.
-
-    def observation_size(self, settings: Settings) -> int:
-        """Of the longest observation."""
-
-    def action_bound(self, settings: Settings) -> float:
-        """Every action within this of zero is legal."""
-
-    def choices(self, settings: Settings, observation_size: int) -> int:
-        """How many actions `discrete` chooses from. A size of 0 stands for any length."""
-
-    def decode(self, settings: Settings, observations: Floats, chosen: Choices) -> Floats:
-        """The actions that those choices stand for."""
-
-    def draw(self, settings: Settings, state: Floats) -> NDArray[np.uint8]: ...
-
-
-def domain_of(settings: Settings) -> Domain:
-    return cast(Domain, importlib.import_module(f"muster.{settings['domain']}._env"))
+BROADCAST = -1
+_NO_ACTIONS = np.zeros(0, np.float32)
 
 
 class Moves(NamedTuple):
-    actions: Floats
-    messages: Floats | None
-    sends: NDArray[np.bool_] | None
+    actions: Floats  # With `discrete`, the choices.
+    messages: Floats | None = None
+    sends: NDArray[np.bool_] | None = None
+    addressees: NDArray[np.int64] | None = None
 
 
-def whole_number(name: str, value: object, low: int, high: int = 2**31) -> int:
-    if not isinstance(value, int | np.integer) or not low <= value <= high:
-        raise InputError(f"{name} = {value!r}: must be a whole number from {low} to {high}")
-    return int(value)
-
-
-def as_bytes(data: Any, what: str) -> bytes:
-    try:
-        return bytes(memoryview(data))
-    except TypeError:
-        raise TypeError(f"{what} must be bytes or an array, not {type(data).__name__}") from None
-
-
-def shaped(what: str, value: object, shape: tuple[int, ...], kind: type = np.float32) -> Any:
-    if value is None:
-        raise PolicyError(f"the {what} are None, but need the shape {shape}")
-    try:
-        array: NDArray[Any] = np.asarray(value, kind, order="C")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise PolicyError(f"the {what} are not numbers of the shape {shape}: {error}") from None
-    if array.shape != shape:
-        raise PolicyError(f"the {what} have the shape {array.shape}, but need {shape}")
-    return array
-
-
-@dataclass
 class Format:
-    settings: Settings
-    observation_size: int  # 0 leaves observations as long as they are.
-    message_size: int
-    inbox_size: int
-    discrete: bool
-
-    @classmethod
-    def checked(
-        cls,
+    def __init__(
+        self,
         settings: Settings,
-        observation_size: int | None,
-        message_size: int,
-        inbox_size: int | None,
-        discrete: bool,
-    ) -> "Format":
-        if discrete not in (False, True):
-            raise InputError(f"discrete = {discrete!r}: must be True or False")
-        others = max(1, settings["agents"] - 1)
-        return cls(
-            settings,
-            0
-            if observation_size is None
-            else whole_number("observation_size", observation_size, 1),
-            whole_number("message_size", message_size, 0, MOST_MESSAGE_BYTES // 4),
-            others if inbox_size is None else whole_number("inbox_size", inbox_size, 1),
-            discrete,
-        )
+        observation_size: int | None = None,
+        message_size: int = 0,
+        inbox_size: int | None = None,
+        discrete: bool = False,
+        flat: bool = False,
+    ) -> None:
+        self.settings = settings
+        self.radio_slots: int = settings["agents"] + ("coordinator.position" in settings)
+        # 0 leaves observations as long as they are.
+        self.observation_size = _size("observation_size", observation_size, 0)
+        self.message_size = whole_number("message_size", message_size, 0, MOST_MESSAGE_BYTES // 4)
+        self.inbox_size = _size("inbox_size", inbox_size, max(1, self.radio_slots - 1))
+        self.discrete = flag("discrete", discrete)
+        self.flat = flag("flat", flat) and self.message_size > 0
+        self.shows_round: bool = self.message_size > 0 and settings["radio.rounds"] > 1
+        self.choices = self.spaces.choices(self.observation_size) if self.discrete else 0
+        if self.discrete and not self.choices:
+            raise InputError(f"the domain {settings['domain']} declares no discrete actions")
+
+    @cached_property
+    def spaces(self) -> Spaces:
+        return Spaces.of(self.settings)
+
+    def obstacle(self) -> str:
+        """Why no message can ever arrive, if that is so."""
+        for key in ("radio.max_bytes", "radio.capacity"):
+            if 0 < self.settings[key] < 4 * self.message_size:
+                return (
+                    f"message_size = {self.message_size} takes {4 * self.message_size} bytes, "
+                    f"so with {key} = {self.settings[key]} every message is dropped"
+                )
+        return ""
 
     def observations(self, parts: Parts) -> Any:
-        return parts if self.message_size else parts["observation"]
-
-    def kept(self, parts: Parts) -> Floats:
-        """The observations for `moves`, out of reach of a caller who scales them in place."""
-        return parts["observation"].copy() if self.discrete else parts["observation"]
+        if not self.flat:
+            return parts if self.message_size else parts["observation"]
+        axes = parts["observation"].shape[:-1]
+        rows = [part.reshape(*axes, part.size // np.prod(axes)) for part in parts.values()]
+        return np.concatenate(rows, axis=-1, dtype=np.float32)
 
     def split(self, parts: Parts, lengths: list[int] | None = None) -> Sequence[Any]:
         """One observation for each place on the first axis, cut to its length if one is given."""
+        if not lengths and (self.flat or not self.message_size):
+            return list(self.observations(parts))
         rows = list(parts["observation"])
         if lengths:
             rows = [row[:length] for row, length in zip(rows, lengths, strict=True)]
         if not self.message_size:
             return rows
-        columns = {**parts, "observation": rows}.values()
-        return [dict(zip(parts, own, strict=True)) for own in zip(*columns, strict=True)]
+        columns = zip(*{**parts, "observation": rows}.values(), strict=True)
+        return [self.observations(dict(zip(parts, own, strict=True))) for own in columns]
 
-    def _join(self, replies: Sequence[Any], idle: Any) -> Any:
-        """Single replies as one along a first axis. None stands for `idle`, and for silence."""
-        idle = 0 if self.discrete else idle
-        if not self.message_size:
-            return [idle if reply is None else reply for reply in replies]
-        parts = [_parts_of(reply) for reply in replies]
-        silence = np.zeros(self.message_size)
-        return {
-            "action": [idle if part.get("action") is None else part["action"] for part in parts],
-            "message": [
-                silence if part.get("message") is None else part["message"] for part in parts
-            ],
-            "send": [part.get("message") is not None and part.get("send", True) for part in parts],
-        }
-
-    def moves(self, reply: Any, observations: Floats, action_shape: tuple[int, ...]) -> Moves:
-        """Checks the reply to all these observations, and brings it into the world's form."""
-        axes = observations.shape[:-1]
-        parts = _parts_of(reply) if self.message_size else {"action": reply}
-        if self.discrete:
-            actions = self._chosen(shaped("choices", parts.get("action"), axes), observations)
-        else:
-            actions = shaped("actions", parts.get("action"), (*axes, *action_shape))
+    def moves(self, reply: Any, axes: Shape, action_shape: Shape, talking: bool = False) -> Moves:
+        """Checks a reply whose arrays start with `axes`. While `talking`, only messages count."""
+        parts = self._parts(reply, axes, action_shape, talking)
+        actions = _NO_ACTIONS if talking else self._actions(parts.get("action"), axes, action_shape)
         if parts.get("message") is None:
-            return Moves(actions, None, None)
-        return Moves(
-            actions,
-            shaped("messages", parts["message"], (*axes, self.message_size)),
-            shaped("send flags", parts["send"], axes, bool)
-            if "send" in parts
-            else np.ones(axes, bool),
-        )
+            return Moves(actions)
+        messages = shaped("messages", parts["message"], (*axes, self.message_size))
+        sends = np.ones(axes, bool)
+        if "send" in parts:
+            sends = shaped("send flags", parts["send"], axes, bool)
+        if parts.get("to") is None:
+            return Moves(actions, messages, sends)
+        addressees = shaped("addressees", parts["to"], axes)
+        whole_numbers("addressee", addressees, BROADCAST, self.radio_slots - 1)
+        return Moves(actions, messages, sends, addressees.astype(np.int64))
 
     def single_moves(
         self,
         replies: Sequence[Any],
-        observations: Floats,
-        action_shape: tuple[int, ...],
+        action_shape: Shape,
         blame: Callable[[int], str],
+        talking: bool = False,
     ) -> Moves:
-        """`moves` from a reply for each observation. `blame(row)` starts the text of an error."""
-        idle = np.zeros(action_shape)
+        """`moves` from a reply for each row. `blame(row)` starts the text of an error."""
         try:
-            return self.moves(self._join(replies, idle), observations, action_shape)
+            return self.moves(
+                self._join(replies, action_shape, talking), (len(replies),), action_shape, talking
+            )
         except PolicyError:
             for row, reply in enumerate(replies):
                 try:
-                    self.moves(self._join([reply], idle), observations[row : row + 1], action_shape)
+                    self.moves(
+                        self._join([reply], action_shape, talking), (1,), action_shape, talking
+                    )
                 except PolicyError:
                     raise PolicyError(
                         f"{blame(row)} {_shown(reply)}, but must give {self._wanted(action_shape)}"
                     ) from None
             raise
 
-    def _wanted(self, action_shape: tuple[int, ...]) -> str:
+    def _parts(
+        self, reply: Any, axes: Shape, action_shape: Shape, talking: bool
+    ) -> Mapping[str, Any]:
+        if not self.message_size:
+            return {"action": reply}
+        if reply is None:
+            return {}
+        if self.flat and not isinstance(reply, Mapping):
+            width = 1 if self.discrete else action_shape[0]
+            if talking and np.ndim(reply) > 0:  # Whatever precedes the message is ignored.
+                return {"message": np.asarray(reply)[..., -self.message_size :]}
+            row = shaped("actions", reply, (*axes, width + self.message_size))
+            action = row[..., 0] if self.discrete else row[..., :width]
+            return {"action": action, "message": row[..., width:]}
+        if not isinstance(reply, Mapping) or reply.keys() - {"action", "message", "send", "to"}:
+            raise PolicyError('with message_size, an action is {"action": ..., "message": ...}')
+        return reply
+
+    def _actions(self, given: Any, axes: Shape, action_shape: Shape) -> Any:
+        if action_shape == (0,) and given is None:
+            given = np.zeros((*axes, 0))
+        if not self.discrete:
+            return shaped("actions", given, (*axes, *action_shape))
+        choices = shaped("choices", given, axes)
+        whole_numbers("choice", choices, 0, self.choices - 1)
+        return choices
+
+    def _join(self, replies: Sequence[Any], action_shape: Shape, talking: bool) -> Any:
+        """Single replies as one along a first axis. None stands for doing or saying nothing."""
+        idle = 0 if self.discrete else np.zeros(action_shape)
+        if not self.message_size:
+            return [idle if reply is None else reply for reply in replies]
+        parts = [self._parts(reply, (), action_shape, talking) for reply in replies]
+
+        def column(name: str, otherwise: Any) -> list[Any]:
+            return [otherwise if part.get(name) is None else part[name] for part in parts]
+
+        return {
+            "action": column("action", idle),
+            "message": column("message", np.zeros(self.message_size)),
+            "send": [part.get("message") is not None and part.get("send", True) for part in parts],
+            "to": column("to", BROADCAST) if any("to" in part for part in parts) else None,
+        }
+
+    def _wanted(self, action_shape: Shape) -> str:
+        message = f'"message": {self.message_size} numbers, "to": a slot or None'
+        if action_shape == (0,):
+            return f"{{{message}}}" if self.message_size else "None, as it has no action"
         action = f"{action_shape[-1]} numbers"
         if len(action_shape) > 1:
             action += f" for each of the {action_shape[0]} agents"
         if self.discrete:
-            action = f"a whole number from 0 to {self._choices() - 1}"
-        if not self.message_size:
-            return action
-        return f'{{"action": {action}, "message": {self.message_size} numbers}}'
+            action = f"a whole number from 0 to {self.choices - 1}"
+        if self.flat:
+            return f"one row: {action}, and then {self.message_size} numbers"
+        return f'{{"action": {action}, {message}}}' if self.message_size else action
 
-    def _choices(self) -> int:
-        return domain_of(self.settings).choices(self.settings, self.observation_size)
 
-    def _chosen(self, choices: Floats, observations: Floats) -> Floats:
-        count = self._choices()
-        legal = (choices >= 0) & (choices < count) & (choices == np.floor(choices))
-        if not legal.all():
-            place = np.argwhere(~legal)[0].tolist()
-            raise PolicyError(
-                f"the choice at {place} is {choices[tuple(place)]:.10g}, "
-                f"but must be a whole number from 0 to {count - 1}"
-            )
-        return domain_of(self.settings).decode(self.settings, observations, choices.astype(np.intp))
+def _size(name: str, value: int | None, otherwise: int) -> int:
+    return otherwise if value is None else whole_number(name, value, 1)
 
 
 def _shown(reply: Any) -> str:
     if getattr(reply, "ndim", 0):
         return f"an array of the shape {tuple(reply.shape)}"
     return reprlib.repr(reply)
-
-
-def _parts_of(reply: Any) -> Mapping[str, Any]:
-    if reply is None:
-        return {}
-    if not isinstance(reply, Mapping) or not reply.keys() <= {"action", "message", "send"}:
-        raise PolicyError('with message_size, an action is {"action": ..., "message": ...}')
-    return reply

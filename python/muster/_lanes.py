@@ -1,136 +1,155 @@
-"""What both environments stand on."""
+"""What all the environments stand on."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from muster import _core
+from muster import _canvas, _core, _domains, _spaces
+from muster._checks import flag, whole_number
 from muster._core import InputError
-from muster._format import Floats, Format, Moves, Parts, domain_of, whole_number
+from muster._format import Floats, Format, Moves, Parts
+from muster._schedule import Schedule, Seeds
 
+Flags = NDArray[np.bool_]
 Results = dict[int, dict[str, Any]]
+
+_SHAPES = ["message_size", "inbox_size", "observation_size", "discrete", "flat"]
+# The keywords of an environment that are no keys of its scenario.
+KEYWORDS = frozenset(_SHAPES + ["hearing", "render_mode", "autoreset_mode"])
+
+
+class View(NamedTuple):
+    """All arrays start with the axes [lane, agent]."""
+
+    parts: Parts
+    rewards: Floats
+    facts: Parts  # For `info`.
+
+
+def scenario_of(scenario: str | os.PathLike[str], keys: Mapping[str, Any]) -> _core.Scenario:
+    own = {key: value for key, value in keys.items() if key not in KEYWORDS}
+    return _core.Scenario(os.fspath(scenario), own)
 
 
 class Lanes:
-    """Lane k plays the trials k, k + count, k + 2 * count and so on."""
-
     def __init__(
-        self,
-        scenario: str | os.PathLike[str],
-        count: int,
-        threads: int,
-        *,
-        message_size: int = 0,
-        inbox_size: int | None = None,
-        observation_size: int | None = None,
-        discrete: bool = False,
-        render_mode: str | None = None,
-        **keys: Any,
+        self, scenario: str | os.PathLike[str], count: int, threads: int, **keys: Any
     ) -> None:
-        if render_mode not in (None, "rgb_array"):
-            raise InputError(f'render_mode = {render_mode!r}: must be "rgb_array" or None')
-        self.render_mode = render_mode
+        self.render_mode = keys.get("render_mode")
+        if self.render_mode not in (None, "rgb_array"):
+            raise InputError(f'render_mode = {self.render_mode!r}: must be "rgb_array" or None')
+        if "autoreset_mode" in keys:
+            raise InputError("autoreset_mode is for vector_env with per_agent=True")
         self.count = whole_number("lanes", count, 1, _core.MOST_LANES)
-        self._threads = whole_number("threads", threads, 0)
-        self._open(_core.Episodes(os.fspath(scenario), keys, self.count, self._threads))
-        self._domain = domain_of(self.settings)
-        if observation_size is None:
-            observation_size = self._domain.observation_size(self.settings)
-        self.format = Format.checked(
-            self.settings, observation_size, message_size, inbox_size, discrete
+        self.scenario = scenario_of(scenario, keys)
+        self.settings = self.scenario.settings()
+        self.format = self._format(keys)
+        self.names = self.scenario.agent_names()
+        self.action_shape = (self.scenario.action_size(),)
+        hearing = flag("hearing", keys.get("hearing", False))
+        self._episodes = _core.Episodes(
+            self.scenario, self.format, hearing, self.count, whole_number("threads", threads, 0)
         )
-        self.names = [self._episodes.agent_name(slot) for slot in range(self.settings["agents"])]
-        self.action_shape = (self._episodes.action_size(),)
-        form = self.format
-        self._episodes.set_format(form.observation_size, form.message_size, form.inbox_size)
-        self._seen: Floats | None = None  # The last observations, while every lane is running.
+        self._schedule = Schedule(self.count, self.settings["seed"], self.scenario.has_seed())
+        self._state_size = self.format.spaces.state_size
+        idle = self.scenario.idle_keywords(hearing or self.format.message_size > 0)
+        if keys.get("inbox_size") is not None and not self.format.message_size:
+            idle.append("inbox_size has no effect here; it needs message_size")
+        for sentence in idle:
+            warnings.warn(sentence, stacklevel=4)
 
-    def _open(self, episodes: _core.Episodes) -> None:
-        self._episodes = episodes
-        self.settings = self._episodes.settings()
-        self._next_trials = list(range(self.count))
+    def _format(self, keys: Mapping[str, Any]) -> Format:
+        shapes = {name: keys[name] for name in _SHAPES if name in keys}
+        if shapes.get("observation_size") is None:
+            shapes["observation_size"] = _core.Spaces.of(self.settings).observation_size
+            if not shapes["observation_size"]:
+                raise InputError(f"{self.settings['domain']} declares no observation_size; give it")
+        form = Format(self.settings, **shapes)
+        if obstacle := form.obstacle():
+            raise InputError(obstacle)
+        return form
 
-    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Parts:
-        first = (options or {}).get("trial", None if seed is None else 0)
-        first = None if first is None else whole_number("trial", first, 0, 2**62)
-        seed = self.settings["seed"] if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
-        self._seen = None
-        if seed != self.settings["seed"]:
-            self._open(self._episodes.sibling(seed, self.count, self._threads))
-        if first is not None:
-            self._next_trials = list(range(first, first + self.count))
-        parts = self._start(list(range(self.count)))
-        self._seen = self.format.kept(parts)
-        return parts
+    def reset(self, seed: Seeds, trial: int | None, mask: Flags | None = None) -> View:
+        """Starts the next trial in the lanes of `mask`, or in all."""
+        lanes = list(range(self.count)) if mask is None else mask.nonzero()[0].tolist()
+        self._schedule.restart(lanes, seed, trial)
+        view = View(*self._episodes.start(self._schedule.take(lanes)))
+        if mask is not None:
+            view = View(*self._episodes.show())
+        if self._schedule.seed_of(0) != self.settings["seed"]:
+            self.settings = self.scenario.settings(self._schedule.seed_of(0))
+        return view
 
-    def step(self, moves_for: Callable[[Floats], Moves]) -> tuple[Parts, Floats, Results]:
-        # Until the step is through, so that neither Ctrl-C nor a second thread gets to step a lane
-        # whose trial has ended.
-        seen, self._seen = self._seen, None
-        if seen is None:
+    def expect_running(self, resting: int = 0) -> None:
+        """Ctrl-C may have come between the end of a trial and the start of the next."""
+        if self._episodes.running_lanes() + resting != self.count:
             raise RuntimeError("no episode is running: call reset()")
-        try:
-            parts, rewards, results = self._episodes.step(*moves_for(seen))
-        except Exception:
-            self._seen = seen
-            raise
-        self._seen = None if results else self.format.kept(parts)
-        return parts, rewards, results
 
-    def restart(self, ended: list[int], parts: Parts) -> None:
-        """Starts the next trial in each lane that has ended, and puts its first view in `parts`."""
-        for name, fresh in self._start(ended).items():
-            parts[name][ended] = fresh
-        self._seen = self.format.kept(parts)
+    def step(self, moves: Moves) -> tuple[View, Results]:
+        """A lane that is not running shows its last view again."""
+        view, results = self._episodes.step(*moves)
+        return View(*view), results
 
-    def _start(self, lanes: list[int]) -> Parts:
-        parts = self._episodes.start(lanes, [self._next_trials[lane] for lane in lanes])
-        for lane in lanes:
-            self._next_trials[lane] += self.count
-        return parts
+    def restart(self, ended: list[int], view: View) -> None:
+        """Starts the next trial in each of these lanes, and puts what it shows into `view`."""
+        fresh = View(*self._episodes.start(self._schedule.take(ended)))
+        for arrays, rows in ((view.parts, fresh.parts), (view.facts, fresh.facts)):
+            for name, array in arrays.items():
+                array[ended] = rows[name]
 
-    def terminated(self, result: Mapping[str, Any]) -> bool:
-        """Whether the task is over, as opposed to the time."""
-        return self._domain.HAS_GOAL and result["status"] == "ok"
+    def endings(self, results: Results) -> tuple[Flags, Flags]:
+        """For each lane, whether its task is over, and whether only its time is."""
+        terminated, truncated = np.zeros((2, self.count), bool)
+        for lane, result in results.items():
+            reached = self.format.spaces.has_goal and result["status"] == "ok"
+            (terminated if reached else truncated)[lane] = True
+        return terminated, truncated
 
     def state(self, lane: int) -> Floats:
         state = self._episodes.state(range(self.count)[lane])
-        if state.size == 0:
-            raise RuntimeError("no episode has started: call reset()")
-        return state
+        missing = self._state_size - len(state)
+        return np.pad(state, (0, missing), constant_values=-1) if missing > 0 else state
+
+    def states(self) -> Floats:
+        return np.stack([self.state(lane) for lane in range(self.count)])
 
     def render(self, lane: int) -> NDArray[np.uint8]:
-        return self._domain.draw(self.settings, self.state(lane))
+        if draw := _domains.addition(self.settings["domain"], "draw"):
+            picture: NDArray[np.uint8] = draw(self.settings, self.state(lane))
+            return picture
+        return _canvas.dots(self._episodes.positions(range(self.count)[lane]))
 
     def state_space(self) -> spaces.Space[Any]:
-        probe = self._episodes.sibling(self.settings["seed"], 1, 1)
-        probe.start([0], [0])
-        return spaces.Box(-np.inf, np.inf, probe.state(0).shape)
+        size = self._state_size or self.scenario.first_state_size()
+        return spaces.Box(-np.inf, np.inf, (size,))
 
     def observation_space(self) -> spaces.Space[Any]:
-        own = spaces.Box(-np.inf, np.inf, (self.format.observation_size,))
-        if not self.format.message_size:
-            return own
-        inbox = (self.format.inbox_size,)
-        return spaces.Dict(
-            observation=own,
-            messages=spaces.Box(-np.inf, np.inf, (*inbox, self.format.message_size)),
-            mask=spaces.MultiBinary(self.format.inbox_size),
-            sender=spaces.Box(-1, len(self.names) - 1, inbox, np.int32),
-            age=spaces.Box(0, self.settings["radio.delay"] + 1, inbox, np.int32),
-        )
+        return _spaces.observation_space(self.format)
 
     def action_space(self) -> spaces.Space[Any]:
-        bound = self._domain.action_bound(self.settings)
-        own: spaces.Space[Any] = spaces.Box(-bound, bound, self.action_shape)
-        if self.format.discrete:
-            own = spaces.Discrete(self._domain.choices(self.settings, self.format.observation_size))
-        if not self.format.message_size:
-            return own
-        return spaces.Dict(
-            action=own, message=spaces.Box(-np.inf, np.inf, (self.format.message_size,))
+        return _spaces.action_space(self.format, self.action_shape)
+
+
+def known_options(options: Mapping[str, Any] | None, known: Sequence[str]) -> Mapping[str, Any]:
+    # PettingZoo's API test passes this made-up one, and expects it to be ignored.
+    unknown = (options or {}).keys() - {*known, "options"}
+    if unknown:
+        names = " and ".join(known)
+        raise InputError(f"reset has no option {min(map(repr, unknown))}; it knows {names}")
+    return options or {}
+
+
+def reset_mask(options: Mapping[str, Any], size: int) -> Flags | None:
+    if options.get("reset_mask") is None:
+        return None
+    mask = np.asarray(options["reset_mask"])
+    if mask.dtype != bool or mask.shape != (size,):
+        raise InputError(
+            f"reset_mask must be {size} flags, not {mask.dtype} in the shape {mask.shape}"
         )
+    return mask

@@ -12,11 +12,11 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from muster._core import InputError, PolicyError, Settings
 from muster._imports import caller_folders, holds_packages
@@ -94,15 +94,6 @@ class Code(importlib.abc.MetaPathFinder):
                 raise InputError(f"cannot load {self.main.path}:\n{explain(error)}") from None
             finally:
                 running = None
-
-    def calling(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The function, called inside `with self`."""
-
-        def call(*arguments: Any) -> Any:
-            with self:
-                return function(*arguments)
-
-        return call
 
     def __enter__(self) -> None:
         Code._lock.acquire()

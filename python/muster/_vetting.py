@@ -47,11 +47,18 @@ def check_role(kind: Kind, central: bool) -> None:
         )
 
 
+def _base_method(kind: Kind, name: str) -> Any:
+    return getattr(Policy if issubclass(kind, Policy) else BatchPolicy, name)
+
+
+def has_method(kind: Kind, name: str) -> bool:
+    """Whether the class has its own version of this method of its base."""
+    return getattr(kind, name) is not _base_method(kind, name)
+
+
 def check_method(kind: Kind, name: str) -> None:
-    """The class must have its own version of this method of its base."""
-    model = getattr(Policy if issubclass(kind, Policy) else BatchPolicy, name)
-    _, *parameters = inspect.signature(model).parameters
-    if getattr(kind, name) is model:
+    _, *parameters = inspect.signature(_base_method(kind, name)).parameters
+    if not has_method(kind, name):
         raise InputError(f"{kind.__name__} needs a method {_heading(name, *parameters)}")
     _check_call(kind, name, *parameters)
 

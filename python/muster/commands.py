@@ -1,23 +1,19 @@
 """`muster run` and `muster sweep` as functions."""
 
 import collections
-import csv
 import inspect
 import json
-import numbers
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from muster import _core, _imports, _loading
 from muster._core import InputError
-
-Row = dict[str, Any]
+from muster.results import SINGLE_AXES, Result, load
 
 _BAD_INPUT, _DEGRADED = 2, 3
 _ERROR = "[muster] error: "
@@ -39,21 +35,12 @@ _OPTIONS = {
     "bind",
     "compare",
     "exclude",
+    "watch",
 }
 
 
 class RunError(RuntimeError):
     """The command failed. The text is what it said."""
-
-
-@dataclass(frozen=True)
-class Result:
-    """The tables are lists of rows, which `pandas.DataFrame` takes as they are."""
-
-    summary: dict[str, Any]  # What `--json` prints.
-    trials: list[Row] = field(repr=False)
-    curve: list[Row] = field(repr=False)
-    cells: list[Row] = field(repr=False)  # Empty for a run.
 
 
 def run(
@@ -96,11 +83,9 @@ def _command(
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "results") if out is None else Path(out)
         _call([name, os.fspath(scenario), *_words(swept, fixed), f"--out={folder}", "--json"])
-        summary = json.loads((folder / "summary.json").read_text("utf-8"))
-        # To the command, a key with one value is no axis, and so gets no column.
-        single = {key: _label(values[0]) for key, values in swept.items() if len(values) == 1}
-        tables = (_table(folder / f"{table}.csv", single) for table in ("trials", "curve", "cells"))
-        return Result(summary, *tables)
+        if single := {key: values[0] for key, values in swept.items() if len(values) == 1}:
+            (folder / SINGLE_AXES).write_text(json.dumps(single, default=list), "utf-8")
+        return load(folder)
 
 
 def _axis(key: str, values: Any, fixed: Mapping[str, Any]) -> list[Any]:
@@ -113,19 +98,15 @@ def _axis(key: str, values: Any, fixed: Mapping[str, Any]) -> list[Any]:
     return listed
 
 
-def _label(value: Any) -> Any:
-    return value if isinstance(value, str | numbers.Number) else _core.to_toml(value)
-
-
 def _words(swept: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> Iterator[str]:
     for key, values in swept.items():
-        yield f"{key}={','.join(map(_core.to_toml, values))}"
+        yield f"{key}={','.join(_core.to_toml(value, key) for value in values)}"
     for key, value in fixed.items():
         option = "--" + key.replace("_", "-")
         if key not in _OPTIONS:
-            yield f"{key}={_core.to_toml(_plain(value))}"
+            yield f"{key}={_core.to_toml(_plain(value), key)}"
         elif value is True:
-            yield option if key in ("resume", "slurm") else f"{option}=1"
+            yield option if key in ("resume", "slurm", "watch") else f"{option}=1"
         elif isinstance(value, list | tuple):
             items = [",".join(value)] if key == "hosts" else value
             yield from (f"{option}={item}" for item in items)
@@ -135,10 +116,12 @@ def _words(swept: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> Iterator
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in table.items():
+        # Among the user's own params, a dot belongs to the name.
+        key = prefix + (_core.join_key([str(name)]) if prefix.startswith("params.") else str(name))
         if isinstance(value, Mapping):
-            yield from _dotted(value, f"{prefix}{name}.")
+            yield from _dotted(value, f"{key}.")
         else:
-            yield prefix + name, value
+            yield key, value
 
 
 def _plain(value: Any) -> Any:
@@ -147,8 +130,10 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, Mapping):
         return {name: _plain(member) for name, member in value.items()}
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if not isinstance(value, type):
-        return value
+        return value.tolist() if hasattr(value, "tolist") else value
     file = getattr(inspect.getmodule(value), "__file__", "")
     if not file.endswith(".py") or value.__qualname__ != value.__name__:
         raise InputError(
@@ -186,25 +171,3 @@ def _call(words: list[str]) -> None:
         return
     kind = InputError if process.returncode == _BAD_INPUT else RunError
     raise kind("".join(error or latest).strip() or f"muster ended with code {process.returncode}")
-
-
-def _table(path: Path, constants: Row) -> list[Row]:
-    if not path.exists():
-        return []
-    with path.open(newline="", encoding="utf-8") as file:
-        header, *rows = csv.reader(file)
-    columns = map(_typed, header, zip(*rows, strict=True))
-    return [constants | dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def _typed(name: str, texts: tuple[str, ...]) -> list[Any]:
-    """A column as numbers or flags, if all of it is. A digest may look like one by chance."""
-    if set(texts) <= {"TRUE", "FALSE"}:
-        return [text == "TRUE" for text in texts]
-    if name != "digest":
-        for kind in (int, float):
-            try:
-                return [kind(text) if text else None for text in texts]
-            except ValueError:
-                pass
-    return list(texts)

@@ -11,9 +11,10 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
+from muster import _domains, _spaces
 from muster._core import PolicyError, Settings
-from muster._format import Floats, Moves, Parts
-from muster._lanes import Lanes
+from muster._format import Floats, Moves
+from muster._lanes import Lanes, View, known_options, scenario_of
 
 ByAgent = dict[str, Any]
 
@@ -53,35 +54,39 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         """Starts the next trial; with a seed, that seed's trial 0; or `options["trial"]`."""
-        observations = self._by_agent(self._lanes.reset(seed, options))
+        view = self._lanes.reset(seed, known_options(options, ["trial"]).get("trial"))
         self.agents = list(self.possible_agents)
-        return observations, {agent: {} for agent in self.agents}
+        return self._observations(view), self._infos(view)
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """An agent without an action does nothing. The last infos hold the trial's `result`."""
         team = self.possible_agents
-        parts, rewards, results = self._lanes.step(lambda seen: self._moves(actions, seen[0]))
-        terminated = bool(results) and self._lanes.terminated(results[0])
+        self._lanes.expect_running()
+        view, results = self._lanes.step(self._moves(actions))
+        terminated, truncated = (bool(flags[0]) for flags in self._lanes.endings(results))
+        infos = self._infos(view)
         if results:
             self.agents = []
+            for info in infos.values():
+                info["result"] = results[0]
         return (
-            self._by_agent(parts),
-            dict(zip(team, rewards[0].tolist(), strict=True)),
+            self._observations(view),
+            dict(zip(team, view.rewards[0].tolist(), strict=True)),
             dict.fromkeys(team, terminated),
-            dict.fromkeys(team, bool(results) and not terminated),
-            {agent: {"result": results[0]} if results else {} for agent in team},
+            dict.fromkeys(team, truncated),
+            infos,
         )
 
     def state(self) -> Floats:
-        """What a coordinator would see."""
+        """What an all-seeing coordinator would see."""
         return self._lanes.state(0)
 
     def render(self) -> NDArray[np.uint8]:
         return self._lanes.render(0)
 
-    def _moves(self, actions: Mapping[str, Any], observations: Floats) -> Moves:
+    def _moves(self, actions: Mapping[str, Any]) -> Moves:
         team = self.possible_agents
         if not isinstance(actions, Mapping):
             raise PolicyError(f"the actions must be a dict by agent, as in {{{team[0]!r}: ...}}")
@@ -90,20 +95,32 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Any, Any], EzPickle):
             raise PolicyError(f"there is no agent {stranger!r}; the first is {team[0]!r}")
         return self._lanes.format.single_moves(
             [actions.get(agent) for agent in team],
-            observations,
             self._lanes.action_shape,
             lambda slot: f"{team[slot]} gave",
         )
 
-    def _by_agent(self, parts: Parts) -> ByAgent:
-        own = self._lanes.format.split({name: part[0] for name, part in parts.items()})
+    def _observations(self, view: View) -> ByAgent:
+        own = self._lanes.format.split({name: part[0] for name, part in view.parts.items()})
         return dict(zip(self.possible_agents, own, strict=True))
+
+    def _infos(self, view: View) -> ByAgent:
+        infos: ByAgent = {agent: {} for agent in self.possible_agents}
+        for name, array in view.facts.items():
+            values = array[0].tolist() if array.ndim == 2 else array[0]
+            if name == "action_mask":
+                values = [_spaces.sampling_mask(self._lanes.format, mask) for mask in values]
+            for info, value in zip(infos.values(), values, strict=True):
+                info[name] = value
+        return infos
 
 
 def parallel_env(scenario: str | os.PathLike[str], **keys: Any) -> ParallelEnv:
     """A PettingZoo environment of a built-in scenario or a TOML file.
 
     `keys` override the scenario's, as in `agents=30, radio={"loss": 0.1}`, apart from
-    `message_size`, `inbox_size`, `observation_size`, `discrete` and `render_mode`.
+    `message_size`, `inbox_size`, `observation_size`, `discrete`, `flat`, `hearing` and
+    `render_mode`.
     """
-    return ParallelEnv(scenario, **keys)
+    domain = scenario_of(scenario, keys).settings()["domain"]
+    kind: type[ParallelEnv] = _domains.addition(domain, "ParallelEnv") or ParallelEnv
+    return kind(scenario, **keys)

@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 from gymnasium import spaces
@@ -12,11 +12,12 @@ from gymnasium.utils import EzPickle
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from muster._core import Settings
+from muster._checks import flag
+from muster._core import InputError, Settings
 from muster._format import Floats
-from muster._lanes import Lanes
-
-Flags = NDArray[np.bool_]
+from muster._lanes import Flags, Lanes, known_options, reset_mask, scenario_of
+from muster._schedule import Seeds
+from muster.per_agent import AgentVectorEnv
 
 
 class VectorEnv(EzPickle):
@@ -31,6 +32,7 @@ class VectorEnv(EzPickle):
         self.agents = self._lanes.names
         self.single_observation_space = self._lanes.observation_space()
         self.single_action_space = self._lanes.action_space()
+        self.single_state_space = self._lanes.state_space()
 
     @property
     def settings(self) -> Settings:
@@ -45,35 +47,43 @@ class VectorEnv(EzPickle):
     def action_space(self) -> spaces.Space[Any]:
         return self._batched(self.single_action_space)
 
+    @cached_property
+    def state_space(self) -> spaces.Space[Any]:
+        return batch_space(self.single_state_space, self.lanes)
+
     def reset(
-        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+        self, seed: Seeds = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Starts the next trials; with a seed, that seed's first; or from `options["trial"]`."""
-        return self._lanes.format.observations(self._lanes.reset(seed, options)), {}
+        """Starts the next trials; with a seed, that seed's first; or from `options["trial"]`.
+
+        `seed` may list one for each lane, and `options["reset_mask"]` may pick the lanes.
+        """
+        options = known_options(options, ["trial", "reset_mask"])
+        view = self._lanes.reset(seed, options.get("trial"), reset_mask(options, self.lanes))
+        return self._lanes.format.observations(view.parts), view.facts
 
     def step(self, actions: Any) -> tuple[Any, Floats, Flags, Flags, dict[str, Any]]:
         """Returns observations, rewards, terminated and truncated by lane, and an info.
 
         If trials have ended, the info has their `lanes`, `results` and `final_observations`.
         """
-        form, shape = self._lanes.format, self._lanes.action_shape
-        parts, rewards, results = self._lanes.step(lambda seen: form.moves(actions, seen, shape))
-        terminated, truncated = np.zeros((2, self.lanes), bool)
-        info: dict[str, Any] = {}
+        lanes, form = self._lanes, self._lanes.format
+        lanes.expect_running()
+        moves = form.moves(actions, (self.lanes, len(self.agents)), lanes.action_shape)
+        view, results = lanes.step(moves)
+        info: dict[str, Any] = dict(view.facts)
         if results:
             ended = list(results)
-            terminated[ended] = [self._lanes.terminated(result) for result in results.values()]
-            truncated[ended] = ~terminated[ended]
-            final = {name: part[ended] for name, part in parts.items()}
+            final = {name: part[ended] for name, part in view.parts.items()}
             info["lanes"] = ended
             info["results"] = list(results.values())
-            info["final_observations"] = self._lanes.format.observations(final)
-            self._lanes.restart(ended, parts)
-        return self._lanes.format.observations(parts), rewards, terminated, truncated, info
+            info["final_observations"] = form.observations(final)
+            lanes.restart(ended, view)
+        return form.observations(view.parts), view.rewards, *lanes.endings(results), info
 
     def state(self) -> Floats:
-        """What a coordinator would see in each lane."""
-        return np.stack([self._lanes.state(lane) for lane in range(self.lanes)])
+        """What an all-seeing coordinator would see in each lane."""
+        return self._lanes.states()
 
     def render(self, lane: int = 0) -> NDArray[np.uint8]:
         return self._lanes.render(lane)
@@ -82,15 +92,38 @@ class VectorEnv(EzPickle):
         """For libraries that call it. Memory and threads go with the object."""
 
     def _batched(self, space: spaces.Space[Any]) -> spaces.Space[Any]:
+        axes = (self.lanes, len(self.agents))
         if isinstance(space, spaces.Dict):
             return spaces.Dict(list(zip(space, map(self._batched, space.values()), strict=True)))
         if isinstance(space, spaces.Discrete):
-            return spaces.MultiDiscrete(np.full((self.lanes, len(self.agents)), space.n))
-        return batch_space(batch_space(space, len(self.agents)), self.lanes)
+            return spaces.MultiDiscrete(np.full(axes, space.n))
+        if isinstance(space, spaces.MultiDiscrete):
+            return spaces.MultiDiscrete(np.tile(space.nvec, (*axes, 1)))
+        return batch_space(batch_space(space, axes[1]), axes[0])
 
 
+@overload
 def vector_env(
-    scenario: str | os.PathLike[str], *, lanes: int = 256, threads: int = 0, **keys: Any
-) -> VectorEnv:
-    """`lanes` trials side by side; `keys` are as for `parallel_env`. 0 `threads` picks a count."""
+    scenario: str | os.PathLike[str], *, per_agent: Literal[True], **keys: Any
+) -> AgentVectorEnv: ...
+@overload
+def vector_env(
+    scenario: str | os.PathLike[str], *, per_agent: Literal[False] = False, **keys: Any
+) -> VectorEnv: ...
+def vector_env(
+    scenario: str | os.PathLike[str],
+    *,
+    per_agent: bool = False,
+    lanes: int = 256,
+    threads: int = 0,
+    **keys: Any,
+) -> VectorEnv | AgentVectorEnv:
+    """`lanes` trials side by side; `keys` are as for `parallel_env`. 0 `threads` picks a count.
+
+    With `per_agent` it is a Gymnasium vector environment, and takes `autoreset_mode` too.
+    """
+    if scenario_of(scenario, keys).is_external():
+        raise InputError("this world steps one trial at a time in Python; use parallel_env")
+    if flag("per_agent", per_agent):
+        return AgentVectorEnv(scenario, lanes, threads, **keys)
     return VectorEnv(scenario, lanes, threads, **keys)

@@ -1,6 +1,7 @@
 """A result says which Python code made it, and keeps that code."""
 
 # ruff: noqa: F811
+import importlib.metadata
 import os
 import re
 import shutil
@@ -90,6 +91,14 @@ def test_a_run_hashes_and_keeps_what_it_imports(muster, write, folder, monkeypat
     muster(*words, "--resume", code=2)
     assert muster.json("run", "out/scenario.toml", "--out", "again")["digest"] == digest
     assert os.listdir(folder / "again/files") == os.listdir(folder / "out/files")
+
+
+def test_installed_packages_are_named_with_their_versions(muster, write):
+    write("def unused(): import dateutil" + DRIVER.format("pass"))
+    summary = muster.json("run", *ONE, "policy=mine.py:Driver")
+    for name in ("numpy", "python-dateutil"):
+        assert summary["packages"][name] == importlib.metadata.version(name)
+    assert len(summary["files"]) == 1 and "pandas" not in summary["packages"]
 
 
 def test_an_edit_of_another_file_does_not_count(muster, write, two_drivers):

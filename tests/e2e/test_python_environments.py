@@ -1,6 +1,7 @@
 import collections
 import importlib
 import multiprocessing
+import os
 import pickle
 import sys
 import threading
@@ -8,6 +9,7 @@ import types
 
 import numpy as np
 import pytest
+from conftest import BUILD, ROOT, Program
 from gymnasium.utils.env_checker import data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from python_package import package
@@ -19,6 +21,12 @@ VARIANTS = {
     "teleporting": ("fire", {"fire": {"max_steps": 25}}),
     "teleporting-discrete": ("fire", {"fire": {"count": 2}, "discrete": True}),
     "local": ("fire", {"fire": {"setting": "local", "max_steps": 25}, "message_size": 1}),
+    "flat": ("rover", {"rover": {"steps": 25}, "message_size": 2, "flat": True, "hearing": True}),
+    "flat-discrete": ("fire", {"fire": WALKING, "message_size": 2, "flat": True, "discrete": True}),
+    "rounds": ("fire", {"fire": WALKING, "message_size": 1, "radio": {"rounds": 2}}),
+    "crashes": ("fire", {"fire": WALKING, "faults": [{"crash": "agents", "rate": 0.1, "down": 2}]}),
+    "with-a-team": ("fire", {"fire": WALKING, "team": [{"agents": 2, "policy": "claims"}]}),
+    "spreading": ("fire-blaze", {"fire": {"max_steps": 25, "scouts": 1}, "discrete": True}),
     "walking": ("fire", {"fire": WALKING}),
     "walking-talking": ("fire", {"fire": WALKING, "message_size": 2, "discrete": True}),
 }
@@ -75,7 +83,7 @@ def test_messages_reach_those_in_range_after_the_delay():
     env = package.parallel_env(
         "rover", agents=8, radio=radio, message_size=2, **{"rover.start": "random"}
     )
-    env.reset()
+    env.reset(seed=1)
     places = env.state()[2:34].reshape(8, 4)[:, :2]
     said = {f"rover_{n}": {"message": [n, 0.5]} for n in range(7)}
     assert not env.step(said)[0]["rover_0"]["mask"].any()
@@ -120,8 +128,8 @@ def test_lanes_play_the_same_trials_as_single_episodes(threads):
 
 def test_a_refused_action_changes_nothing():
     spoiled, clean = (package.vector_env("rover", lanes=40, agents=3) for _ in range(2))
-    spoiled.reset()
-    clean.reset()
+    spoiled.reset(seed=1)
+    clean.reset(seed=1)
     good = np.ones((40, 3, 2))
     bad = good.copy()
     bad[39, 2, 0] = np.nan
@@ -181,7 +189,7 @@ def test_after_ctrl_c_in_a_step_no_ended_trial_is_stepped():
         episodes.step(*moves)
         raise KeyboardInterrupt
 
-    env._lanes._episodes = types.SimpleNamespace(step=interrupted)
+    env._lanes._episodes = types.SimpleNamespace(step=interrupted, running_lanes=lambda: 2)
     with pytest.raises(KeyboardInterrupt):
         env.step(np.ones((2, 2, 2)))
     env._lanes._episodes = episodes
@@ -220,7 +228,14 @@ def test_other_threads_run_during_a_step():
     [
         ({"agnets": 3}, "did you mean agents"),
         ({"radio": {"loss": 2}}, "from 0 to 1"),
-        ({"agents": None}, "cannot hold None"),
+        ({"agents": None}, "agents: a scenario cannot hold None"),
+        ({"faults": [{"kill": {1}}]}, "faults.0.kill: a scenario cannot hold"),
+        ({"message_size": 8, "radio": {"max_bytes": 16}}, "32 bytes, so with radio.max_bytes = 16"),
+        ({"message_size": 8, "radio": {"capacity": 31}}, "radio.capacity = 31"),
+        ({"team": [{"agents": 30, "policy": "reactive"}]}, "leaves none"),
+        ({"team": [{"agents": 1, "command": ["true"]}]}, "no `command`"),
+        ({"autoreset_mode": "SameStep"}, "per_agent=True"),
+        ({"autoreset_mode": "soon", "per_agent": True}, "NextStep"),
         ({"discrete": "no"}, "True or False"),
         ({"lanes": 0}, "lanes = 0"),
         ({"lanes": 65537}, "to 65536"),
@@ -232,6 +247,104 @@ def test_other_threads_run_during_a_step():
 def test_bad_arguments_name_their_cause(keys, reason):
     with pytest.raises(package.InputError, match=reason):
         package.vector_env("rover", **keys)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "keys", "sentence"),
+    [
+        ("fire", {"trials": 5}, "trials has no effect"),
+        ("fire", {"load": "a.policy"}, "load has no effect"),
+        ("fire", {"inbox_size": 2}, "inbox_size .* needs message_size"),
+        ("fire", {"radio": {"loss": 0.5}}, "radio.loss .* needs message_size"),
+        ("fire", {"fire": {"c1": 0.3}}, "fire.c1 .* needs policy=decoupled.* in team"),
+        ("fire", {"policy": "mine.py:Mine"}, "policy has no effect"),
+        ("rover", {"params": {"x": 1}}, "params.x has no effect"),
+    ],
+)
+def test_a_keyword_without_effect_is_named(scenario, keys, sentence):
+    with pytest.warns(UserWarning, match=sentence) as caught:
+        package.parallel_env(scenario, **keys)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_radio_that_limits_the_rewards_acts_without_messages():
+    env = package.parallel_env("rover", radio={"model": "radius", "range": 9})
+    assert env.settings["radio.range"] == 9
+
+
+def test_an_unknown_option_of_reset_is_refused():
+    for env in (package.parallel_env("fire"), package.vector_env("fire", lanes=2)):
+        with pytest.raises(package.InputError, match="no option 'trail'; it knows trial"):
+            env.reset(options={"trail": 5})
+
+
+def test_unseeded_copies_differ_unless_they_name_a_trial():
+    def first_state(env, **arguments):
+        env.reset(**arguments)
+        return env.state().tobytes()
+
+    original = package.parallel_env("fire")
+    copies = [original, pickle.loads(pickle.dumps(original)), package.parallel_env("fire")]
+    seeded = first_state(package.parallel_env("fire", seed=1))
+    assert len({seeded, *map(first_state, copies)}) == 4
+    assert first_state(package.parallel_env("fire"), options={"trial": 0}) == seeded
+    again = package.parallel_env("fire", seed=original.settings["seed"])
+    assert first_state(again) == original.state().tobytes()
+
+
+def test_each_lane_can_have_a_seed_and_be_reset_alone():
+    keys = {"agents": 2, "rover": {"steps": 4}}
+    lanes = package.vector_env("rover", lanes=3, **keys)
+    singles = [package.parallel_env("rover", **keys) for _ in range(3)]
+    for seed, own in ((5, [{"seed": 5, "options": {"trial": n}} for n in range(3)]),
+                      ([7, 8, 7], [{"seed": seed} for seed in (7, 8, 7)])):  # fmt: skip
+        lanes.reset(seed=seed)
+        for single, arguments in zip(singles, own, strict=True):
+            single.reset(**arguments)
+        for tick in range(3):
+            if tick == 1:
+                mask = np.array([False, True, False])
+                seen, _ = lanes.reset(seed=[1, 9, 1], options={"reset_mask": mask})
+                assert np.array_equal(seen[1, 0], singles[1].reset(seed=9)[0]["rover_0"])
+                assert np.array_equal(seen[2, 0], last[2]["rover_0"])  # noqa: F821
+            assert "lanes" not in lanes.step(np.ones((3, 2, 2)))[-1]
+            last = [env.step(dict.fromkeys(env.agents, (1, 1)))[0] for env in singles]  # noqa: F841
+        assert np.array_equal(lanes.state(), [single.state() for single in singles])
+        assert lanes.state_space.contains(lanes.state())
+        assert lanes.step(np.ones((3, 2, 2)))[-1]["lanes"] == [0, 2]
+        assert lanes.step(np.ones((3, 2, 2)))[-1]["lanes"] == [1]
+
+
+def test_the_mask_leaves_the_choices_that_do_something():
+    env = package.vector_env("fire", lanes=9, discrete=True, fire={"setting": "local"})
+    seen, info = env.reset(seed=1)
+    assert np.array_equal(info["action_mask"][..., 5:], seen[..., 4::4] >= 0)
+    assert info["action_mask"][..., :5].all() and not info["action_mask"].all()
+
+
+def test_a_growing_state_keeps_one_shape():
+    fire = importlib.import_module("muster.fire")
+    env = package.vector_env("fire-blaze", lanes=4, agents=1)
+    env.reset(seed=1)
+    for _ in range(30):
+        env.step(np.zeros((4, 1, 2)))
+    counts = [len(fire.state(row).fires) for row in env.state()]
+    assert env.state_space.contains(env.state()) and len(set(counts)) > 1
+    assert 0 < fire.fuel(env.state()[0]).max() <= env.settings["fire.fuel"]
+
+
+def test_a_domain_from_outside_the_tree_needs_nothing_in_python(tmp_path):
+    script = f"""
+import muster
+from pettingzoo.test import parallel_api_test
+env = muster.parallel_env("{ROOT}/examples/domain/beacon.toml", discrete=True, message_size=1)
+parallel_api_test(env, 50)
+print(env.possible_agents[0], env.action_space("seeker_0")["action"].n, env.render().std() > 0)
+"""
+    plugins = os.environ | {"MUSTER_PLUGINS": str(BUILD / "tests/libbeacon.so")}
+    done = Program(BUILD / "muster-python", tmp_path)("-c", script, env=plugins)
+    assert done.stdout.endswith("seeker_0 5 True\n")
 
 
 def test_misuse_is_named():
@@ -272,8 +385,8 @@ def test_discrete_choices_are_the_documented_actions():
     keys = {"lanes": 8, "agents": 1, "fire": {"count": 2}, "observation_size": 16}
     chooser = package.vector_env("fire", discrete=True, **keys)
     plain = package.vector_env("fire", **keys)
-    chooser.reset()
-    rows = plain.reset()[0][:, 0]
+    chooser.reset(seed=1)
+    rows = plain.reset(seed=1)[0][:, 0]
     actions = [[0, 0], [0, -1], [-1, 0], [1, 0], [0, 1]]
     actions += [rows[5, 4:6] - rows[5, :2], rows[6, 8:10] - rows[6, :2], [0, 0]]
     assert chooser.single_action_space.n == 8

@@ -71,7 +71,9 @@ def test_a_policy_meets_as_processes_what_it_met_in_training(write, folder):
     keys = {"agents": 4, "radio": {"model": "radius", "loss": 0.3, "delay": 1}}
     keys["fire"] = {"setting": "walking", "max_steps": 30}
     rows = package.run("fire", policy="mine.py:Talker", trials=3, **keys).trials
-    env = package.parallel_env("fire", message_size=2, observation_size=12, discrete=True, **keys)
+    env = package.parallel_env(
+        "fire", seed=1, message_size=2, observation_size=12, discrete=True, **keys
+    )
     for row in rows:
         seen, _ = env.reset()
         while env.agents:
@@ -122,6 +124,43 @@ def test_each_axis_is_a_column_of_its_own_type():
         package.sweep("fire", {"agents": []})
 
 
+def test_values_keep_their_type_on_the_way_to_a_policy_and_back(write):
+    write("""
+        class Mine(muster.Policy):
+            def act(self, observation):
+                assert self.params["lr.actor"] == 1 and self.params["net"] == {"a.b": [1, "2"]}
+                self.log(repr(self.params["tag"]), 1)
+        """)
+    tags = ["1.10", "1.1", "true", "=1+1", "a, b", " ", 2, 2.5, False]
+    params = {"lr.actor": 1, "net": {"a.b": [1, "2"]}}
+    keys = {"agents": 1, "trials": 1, "rover": {"steps": 1}, "mode": "in-process"}
+    result = package.sweep(
+        "rover", {"params.tag": tags}, policy="mine.py:Mine", params=params, **keys
+    )
+    for table in (result.cells, result.trials, result.curve):
+        assert [repr(row["params.tag"]) for row in table] == [repr(tag) for tag in tags]
+    assert all(row[f"log.{row['params.tag']!r}"] == 1 for row in result.trials)
+    for call in (package.run, package.sweep, package.parallel_env):
+        with pytest.raises(package.InputError, match="params.x: a scenario cannot hold None"):
+            call("fire", params={"x": None})
+
+
+@pytest.mark.parametrize("method", ["__init__(self)", "act(self, observation)"])
+def test_an_exception_names_its_trial_in_every_mode(muster, write, folder, method):
+    write(f"""
+        class Base(muster.Policy):
+            def act(self, observation): pass
+        class Mine(Base):
+            def {method}:
+                assert self.rng.random() > 0.002 + 0.2 * ("{method}" < "a")
+        """)
+    words = ("run", "rover", "agents=1", "trials=20", "policy=mine.py:Mine", "--lanes", 20)
+    python = Program(BUILD / "muster-python", folder)
+    inside = python("-Pm", "muster", *words, "--mode", "in-process", code=1).stderr
+    place = re.search(r"rover_0 at tick \d+ of trial [1-9]\d*", inside)[0]
+    assert place in muster(*words, code=1).stderr
+
+
 def test_an_exception_shows_its_traceback_under_the_agents_name(muster, write):
     write("""
         class Broken(muster.Policy):
@@ -129,7 +168,11 @@ def test_an_exception_shows_its_traceback_under_the_agents_name(muster, write):
                 return 1 / (self.slot + self.tick - 2 or self.slot - 1), 0
         """)
     said = muster("run", *ROVER, "policy=mine.py:Broken", code=1).stderr
-    assert "rover_1" in said and "ZeroDivisionError" in said and 'mine.py", line 5' in said
+    assert (
+        "rover_1 at tick 1 of trial 0" in said
+        and "ZeroDivisionError" in said
+        and 'mine.py", line 5' in said
+    )
     assert "return 1 / (self.slot" in said and "_players.py" not in said
 
 

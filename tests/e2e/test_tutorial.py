@@ -53,6 +53,10 @@ def test_the_python_page(tmp_path):
     assert follow("python.md", tmp_path).count("damage") >= 4
 
 
+def test_the_environments_page(tmp_path):
+    assert follow("environments.md", tmp_path).count("\n") == 3
+
+
 @pytest.mark.parametrize("options", [(), ("--bind", "tcp://127.0.0.1:*")])
 def test_an_agent_with_pyzmq_alone(tmp_path, options):
     folder = shutil.copytree(ROOT / "examples/zeromq", tmp_path / "examples/zeromq")

@@ -65,9 +65,15 @@ Spaces spaces(const Settings& settings) {
     spaces.observation_size =
         Observation::kHeader +
         Fire::kFloats * most_fires_in_view(physics, settings.count("fire.count"));
+    if (physics.spread.adds_fires()) {
+      const std::size_t fire_floats = Fire::kFloats + (physics.spread.fuel > 0 ? 1 : 0);
+      spaces.state_size = State::kHeader + Fighter::kFloats * settings.count("agents") +
+                          fire_floats * most_fires(physics, settings.count("fire.count"));
+    }
   }
   if (physics.walks) {
-    const std::size_t speed = settings.count("fire.speed");
+    // All agents have one space, as libraries expect, so it holds what the slowest may do.
+    const auto speed = static_cast<std::size_t>(std::min(physics.speed, physics.speed_of(0)));
     spaces.action_high = static_cast<float>(speed);
     spaces.choices = [speed](std::size_t) { return 1 + kSteps.size() * speed; };
     spaces.decode = stride;

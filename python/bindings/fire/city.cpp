@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
@@ -51,11 +52,15 @@ class BoundCity {
     return roads_.field(start, street_for(to))->at(start);
   }
 
-  Pair walk(Pair from, Pair to) const {
+  Pair walk(Pair from, Pair to, std::optional<int> speed) const {
+    if (speed && *speed < 1) {
+      throw nb::value_error("the speed must be at least 1");
+    }
     const Cell start = street_for(from);
     const Cell goal = street_for(to);
-    const Cell next =
-        start == goal ? inside(to) : roads_.field(start, goal)->advance(start, speed_);
+    const Cell next = start == goal
+                          ? inside(to)
+                          : roads_.field(start, goal)->advance(start, speed.value_or(speed_));
     return pair_of(next - start);
   }
 
@@ -82,8 +87,6 @@ class BoundCity {
   int speed_;
 };
 
-}  // namespace
-
 void bind_city(nb::module_& module) {
   nb::class_<BoundCity>(module, "City")
       .def(nb::init<const Settings&>())
@@ -95,7 +98,11 @@ void bind_city(nb::module_& module) {
       .def("in_sight", &BoundCity::in_sight)
       .def("stand", &BoundCity::stand)
       .def("distance", &BoundCity::distance)
-      .def("walk", &BoundCity::walk);
+      .def("walk", &BoundCity::walk, nb::arg("start"), nb::arg("end"),
+           nb::arg("speed") = nb::none());
 }
 
+const DomainHelpers kHelpers("fire", bind_city);
+
+}  // namespace
 }  // namespace muster::python

@@ -73,11 +73,12 @@ nb::object state_of(nb::handle numbers, nb::handle state_type, nb::handle fire_t
   return named_tuple(state_type, fires_of(state, fire_type), fighters);
 }
 
-}  // namespace
-
-void bind_fire_views(nb::module_& module) {
-  module.def("fire_view", view_of);
-  module.def("fire_state", state_of);
+void bind_views(nb::module_& module) {
+  module.def("view", view_of);
+  module.def("state", state_of);
 }
 
+const DomainHelpers kHelpers("fire", bind_views);
+
+}  // namespace
 }  // namespace muster::python

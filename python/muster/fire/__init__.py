@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from muster import _core
-from muster._core import City, Settings
+from muster._core import Settings
+from muster.fire import _native
+from muster.fire._native import City
 
 __all__ = [
     "Cell",
@@ -19,6 +20,7 @@ __all__ = [
     "View",
     "aim",
     "city",
+    "fuel",
     "state",
     "view",
 ]
@@ -52,12 +54,18 @@ class State(NamedTuple):
 
 def view(observation: Row) -> View:
     """What one fighter sees."""
-    return _core.fire_view(observation, View, Fire)
+    return _native.view(observation, View, Fire)
 
 
 def state(row: Row) -> State:
     """What a coordinator sees in one trial."""
-    return _core.fire_state(row, State, Fire, Fighter)
+    return _native.state(row, State, Fire, Fighter)
+
+
+def fuel(row: Row) -> Row:
+    """From a state with `fire.fuel`: what each fire has left, or -1 if its building is lost."""
+    fires, fighters = int(row[0]), int(row[1])
+    return row[2 + 4 * (fires + fighters) :][:fires]
 
 
 def aim(here: Cell, target: Cell) -> Cell:

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/scenario/scenario.h"
+
+namespace muster::python {
+
+/// A scenario in which an environment's caller plays the agents of `policy`. All that counts of
+/// that policy is the world that it defaults to. The `team` and a coordinator on the radio are
+/// real.
+class CallerScenario {
+ public:
+  /// `keywords` override the scenario's keys. Throws InputError.
+  CallerScenario(Registry registry, const std::string& name, const Value::Table& keywords);
+
+  const Scenario& scenario() const { return scenario_; }
+  /// The caller plays the agents from this slot on.
+  std::size_t first_slot() const { return scenario_.agents - scenario_.squads.back().agents; }
+  /// Reads no file again: they may have changed, and so may the current folder.
+  Scenario with_seed(std::int64_t seed) const;
+  /// A sentence for each keyword that has no effect.
+  std::vector<std::string> idle_keywords(bool uses_radio) const;
+
+ private:
+  Scenario resolve(Settings written) const;
+
+  Settings written_;
+  std::vector<std::string> ignored_;  ///< Keywords that only a run would read.
+  Registry registry_;
+  std::string policy_;  ///< The one that the caller replaces.
+  Scenario scenario_;
+};
+
+}  // namespace muster::python
