@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/machine.h"
 #include "world/lane.h"
 #include "world/reply_rules.h"
 
@@ -274,8 +275,32 @@ void Simulation::find_speakers() {
   }
 }
 
+void Simulation::check_mail_fits(const Lane& lane, std::uint32_t row) const {
+  constexpr std::size_t kSamples = 32;
+  static const std::size_t memory = available_memory();
+  const std::size_t broadcasts = speakers_.size() * live_.size();
+  if (broadcasts * lane.channel.most_broadcast_bytes() <= memory) {
+    return;
+  }
+  std::size_t sampled = 0;
+  for (std::size_t sample = 0; sample < kSamples; ++sample) {
+    const std::uint32_t slot = speakers_[sample * speakers_.size() / kSamples];
+    const Rows<char>& own = inputs_.replies[slot].messages;
+    if (slot < team_.size() && !own.empty() && !own[row].empty()) {
+      sampled += lane.channel.broadcast_bytes(slot);
+    }
+  }
+  if (const std::size_t needed = sampled / kSamples * broadcasts; needed > memory) {
+    throw InputError(fmt::format(
+        "the messages of tick {} in trial {} need about {} MiB of memory, and there are {} MiB; "
+        "use fewer {}agents, or a radio that reaches fewer of them",
+        tick_, lane.trial, needed >> 20, memory >> 20, live_.size() > 1 ? "--lanes or " : ""));
+  }
+}
+
 void Simulation::take_replies(Lane& lane, std::uint32_t row) {
   lane.channel.tune({tick_, round_});
+  check_mail_fits(lane, row);
   for (const std::uint32_t slot : speakers_) {
     if (lane.crashes.is_down(slot)) {
       continue;

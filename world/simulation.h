@@ -95,6 +95,8 @@ class Simulation {
   void check_actions(std::size_t slot) const;
   /// Finds the slots whose replies of this round hold more than actions.
   void find_speakers();
+  /// Throws InputError if the round's broadcasts in the tuned lane would exhaust the memory.
+  void check_mail_fits(const Lane& lane, std::uint32_t row) const;
   void take_replies(Lane& lane, std::uint32_t row);
   void step_lane(std::uint32_t row);
   void gather_actions(std::size_t row);

@@ -170,6 +170,24 @@ TEST(Guards, WhoeverJoinsDuringShutdownIsSentHome) {
   EXPECT_TRUE(world.last["ant_0"].has_stop());
 }
 
+TEST(Guards, AWorkerOfTheFirstProtocolGetsOneRequestATickWhateverTheRounds) {
+  const Scenario scenario = scenario_of("toy", {"radio.rounds=3"});
+  HandDrivenServer world(scenario);
+  world.greet_all();
+  EXPECT_FALSE(world.last["ant_0"].tick().talk());
+  answer_all(world);
+  EXPECT_EQ(world.records.size(), 1U);
+}
+
+TEST(Guards, AWorkerThatCannotResetALaneIsRefusedOnlyIfItMayCrash) {
+  const Scenario scenario =
+      scenario_of("toy", {R"(command=["old-agent"])", "faults=[{crash=1, rate=0.1}]"});
+  HandDrivenServer world(scenario);
+  world.greet("ant_0");
+  EXPECT_THAT([&] { world.greet("ant_1"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("ant_1 (old-agent)")));
+}
+
 TEST(Guards, AWelcomeHoldsNoSecretOfTheScenario) {
   const Scenario scenario =
       scenario_of("fire", {"policy=collaborative", "seed=424242", "fire.intensities=[1,2]",

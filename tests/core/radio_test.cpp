@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiment/in_process.h"
+#include "experiment/replay/radio_judge.h"
 #include "tests/support/scenarios.h"
 
 namespace muster::test {
@@ -110,6 +111,35 @@ TEST(Radio, LosesAtTheStatedRateAndInRunsOfTheStatedLength) {
               testing::Pair(DoubleNear(0.5, 0.01), DoubleNear(2.5, 0.08)));
   EXPECT_THAT(losses({"radio.loss=0.5", "radio.burst=50"}),
               testing::Pair(DoubleNear(0.5, 0.06), DoubleNear(50, 8)));
+}
+
+TEST(Radio, BurstsAreThoseOfTheSecondJudgeWithAndWithoutMemory) {
+  for (const char* burst :
+       {"radio.burst=1.5", "radio.burst=8", "radio.burst=19", "radio.burst=90"}) {
+    const Scenario scenario = scenario_of("toy", {"agents=7", "radio.loss=0.2", burst});
+    Random random(1, 0);
+    const Crowd crowd(scenario.agents, random, 3);
+    Radio radio(scenario);
+    RadioJudge judge(scenario, 0);
+    BurstMemory memory;
+    for (std::uint32_t tick = 0; tick < 600; tick += 1 + random.below(3)) {
+      judge.look(crowd, tick);
+      radio.tune(crowd, scenario.trial_key(0), tick, random.chance(0.7) ? &memory : nullptr);
+      const Rows<FateRun> links = radio.all_links();
+      std::vector<std::vector<std::uint32_t>> heard(scenario.agents);
+      for (std::uint32_t sender = 0; sender < scenario.agents; ++sender) {
+        ASSERT_TRUE(std::ranges::equal(links[sender], judge.verdicts(sender))) << burst << tick;
+        for (const Link& link : radio.judge(sender)) {
+          if (link.fate == Fate::kDelivered) {
+            heard[link.receiver].push_back(sender);
+          }
+        }
+      }
+      for (std::uint32_t listener = 0; listener < scenario.agents; ++listener) {
+        ASSERT_TRUE(std::ranges::equal(radio.audible()[listener], heard[listener]));
+      }
+    }
+  }
 }
 
 TEST(Radio, FadesByThePublishedFormula) {

@@ -161,7 +161,7 @@ TEST_F(Verify, CatchesARadioThatIsWrongInTheRunAndInTheReplay) {
   std::ranges::find(faulty.radios, "radius", &RadioSpec::name)->reach = Reach::kEveryone;
   const Scenario scenario(faulty, eventful().settings);
   record(scenario, ticks_of(scenario));
-  EXPECT_THAT(report(faulty), HasSubstr("the radio's rules \"no verdict\""));
+  EXPECT_THAT(report(faulty), HasSubstr("the links of ant_0 differ from the radio's rules"));
 }
 
 TEST_F(Verify, NeedsNeitherThePoliciesNorTheirLoaders) {

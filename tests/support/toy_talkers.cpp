@@ -24,7 +24,8 @@ class Parley : public TalkingMind {
     Random random(memory_, purpose("parley"), percept.tick, percept.round);
     const auto words = [&] {
       const std::size_t length = random.below(9);
-      return std::string(length, static_cast<char>(random.below(256)));
+      // `wander` reads them as a float, which must be small.
+      return std::string(length, static_cast<char>(random.below(64)));
     };
     reply.message = words();
     for (std::size_t to = slots_; to-- > 0;) {

@@ -14,7 +14,7 @@ ChannelRules::ChannelRules(const Scenario& scenario)
 
 Radio& Channel::tune(Round round) {
   now_ = round;
-  radio_->tune(*space_, key_, round.tick);
+  radio_->tune(*space_, key_, round.tick, &bursts_);
   return *radio_;
 }
 
@@ -53,6 +53,17 @@ void Channel::send(std::uint32_t sender, std::uint32_t to, std::span<const char>
       append(record->messages.back().verdicts, link.receiver, link.fate);
     }
   }
+}
+
+std::size_t Channel::broadcast_bytes(std::uint32_t sender) const {
+  const auto receivers = std::ranges::count(radio_->judge(sender), Fate::kDelivered, &Link::fate);
+  return most_broadcast_bytes() / rules_->slots * static_cast<std::size_t>(receivers);
+}
+
+std::size_t Channel::most_broadcast_bytes() const {
+  // A growing vector has up to twice the room that it uses.
+  const std::size_t on_the_way = std::size_t{rules_->delay + 1} * rules_->rounds;
+  return 2 * (sizeof(Message) + on_the_way * sizeof(std::uint32_t)) * rules_->slots;
 }
 
 Channel::Packets* Channel::arriving(Round round) {
@@ -126,7 +137,8 @@ void Channel::hand_out(const Packets& packets, std::span<Percepts> team, const W
     const std::string_view bytes(packets.bytes[index].data(), packets.bytes[index].size());
     for (const std::uint32_t receiver : packets.receivers[index]) {
       if (packets.fits(item++) && wanted(receiver)) {
-        team[receiver].inboxes.items.push_back({sender, packets.sent.tick, bytes, to != kEveryone});
+        team[receiver].inboxes.items.emplace_back(sender, packets.sent.tick, bytes,
+                                                  to != kEveryone);
       }
     }
   }

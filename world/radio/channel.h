@@ -47,6 +47,11 @@ class Channel {
   void send(std::uint32_t sender, std::uint32_t to, std::span<const char> bytes,
             TickRecord* record);
 
+  /// About the memory that a broadcast of the tuned round takes, on its way and in inboxes.
+  std::size_t broadcast_bytes(std::uint32_t sender) const;
+  /// The most that can be.
+  std::size_t most_broadcast_bytes() const;
+
   bool is_empty() const { return in_the_air_ == 0; }
   /// Appends to the open inbox rows: what arrives in this round for the slots that talk, and in the
   /// last round all the tick's mail for those that do not.
@@ -92,6 +97,7 @@ class Channel {
   RandomKey key_;
 
   Round now_;
+  BurstMemory bursts_;
   /// A ring with a place for each round of the last `delay` + 1 ticks. Empty until the first send.
   std::vector<Packets> ring_;
   std::size_t in_the_air_ = 0;

@@ -1,41 +1,53 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "model/random.h"
 #include "model/scenario/settings.h"
+#include "world/radio/bursts.h"
 #include "world/radio/link.h"
 
 namespace muster {
 
-/// Draws which links lose their message in a tick. It keeps no state for a pair of agents, so any
-/// tick of any trial can be asked for, at a cost that does not depend on `radio.burst`.
+/// What one trial remembers of its bursts: each link's losses in a window of ticks. It saves time
+/// and changes no draw.
+struct BurstMemory {
+  std::uint32_t first_tick = 0;
+  std::vector<std::uint32_t> lost;  ///< A bit for each tick; by receiver, and then by sender.
+};
+
+/// Draws which links are down in a tick, by `radio.loss` and `radio.burst`.
 class Loss {
  public:
-  explicit Loss(const Settings& settings);
+  Loss(const Settings& settings, std::size_t slots);
 
   bool possible() const { return chance_ > 0; }
-  /// Turns to one tick of one trial.
-  void tune(RandomKey trial_key, std::uint32_t tick);
-  /// Turns each `kDelivered` on a link that is lost into `kLoss`.
-  void apply(std::span<Link> verdicts) const;
+  /// Turns to one tick of one trial. `memory` is the trial's own, or null.
+  void tune(RandomKey trial_key, std::uint32_t tick, BurstMemory* memory);
+  /// Turns each `kDelivered` on a link that is down into `kLoss`.
+  void apply(std::span<Link> links);
+  /// Adds a row with those of the senders whose link to the receiver is up.
+  void push_heard(std::uint32_t receiver, std::span<const std::uint32_t> senders,
+                  Rows<std::uint32_t>& rows);
 
  private:
-  /// For at most a vector's worth of verdicts.
-  void apply_independent(std::span<Link> verdicts) const;
-  /// The ticks between two draws of a link's state, up to the size of `lasting_`.
-  std::int64_t gap(double uniform) const;
-  bool lost_in_burst(const Link& link) const;
+  using Block = std::array<std::uint32_t, kBlock>;
+
+  /// 1 for each link that is down, else 0.
+  Block draw(const WordPairs& links) const;
+  /// The memory, with a window that holds this tick.
+  const BurstMemory& remembered();
 
   double chance_;
-  /// With bursts a link keeps its state, lost or not, until it is drawn again. Entry k is the
-  /// chance that it lasts more than k ticks. The size is a power of two, for `gap`'s search.
-  std::vector<double> lasting_;
+  std::size_t slots_;
+  std::optional<BurstLaw> bursts_;
 
   RandomKey key_ = 0;
   std::uint32_t tick_ = 0;
+  BurstMemory* memory_ = nullptr;
 };
 
 }  // namespace muster

@@ -20,7 +20,7 @@ std::int64_t Radio::WithCoordinator::group(std::size_t slot) const {
 
 Radio::Radio(const Scenario& scenario)
     : scenario_(scenario),
-      loss_(scenario.settings),
+      loss_(scenario.settings, scenario.radio_slots()),
       fading_(scenario.radio.build_fading ? scenario.radio.build_fading(scenario.settings)
                                           : nullptr),
       index_(scenario.radio.reach, scenario.settings.number("radio.range"),
@@ -29,11 +29,11 @@ Radio::Radio(const Scenario& scenario)
   team_.coordinator = scenario.coordinator_position;
 }
 
-void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick) {
+void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick, BurstMemory* memory) {
   team_.world = &space;
   trial_key_ = trial_key;
   tick_ = tick;
-  loss_.tune(trial_key, tick);
+  loss_.tune(trial_key, tick, memory);
   placed_ = false;
   cuts_.clear();
   for (const FaultPlan::Cut& cut : scenario_.faults.cuts) {
@@ -74,7 +74,7 @@ Fate Radio::obstacle(const Link& link) const {
 }
 
 void Radio::judge_links() {
-  if (scenario_.clearance || is_cut() || fading_) {
+  if (has_obstacles()) {
     for (Link& link : links_) {
       link.fate = obstacle(link);
     }
@@ -120,9 +120,7 @@ std::vector<float> Radio::positions() const {
   return numbers;
 }
 
-bool Radio::unhindered() const {
-  return !scenario_.clearance && !fading_ && !loss_.possible() && cuts_.empty();
-}
+bool Radio::unhindered() const { return !has_obstacles() && !loss_.possible(); }
 
 bool Radio::perfect() const { return scenario_.radio.reach == Reach::kEveryone && unhindered(); }
 
@@ -136,13 +134,15 @@ const Rows<std::uint32_t>& Radio::audible() {
     }
     if (unhindered()) {
       audible_.push_row(speakers);
-      continue;
+    } else if (!has_obstacles()) {
+      loss_.push_heard(listener, speakers, audible_);
+    } else {
+      links_.resize(speakers.size());
+      std::ranges::transform(speakers, links_.begin(),
+                             [&](std::uint32_t speaker) { return Link{speaker, listener}; });
+      judge_links();
+      push_clear(links_, &Link::sender, audible_);
     }
-    links_.resize(speakers.size());
-    std::ranges::transform(speakers, links_.begin(),
-                           [&](std::uint32_t speaker) { return Link{speaker, listener}; });
-    judge_links();
-    push_clear(links_, &Link::sender, audible_);
   }
   return audible_;
 }

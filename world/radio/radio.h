@@ -19,8 +19,9 @@ class Radio : public Hearing {
  public:
   explicit Radio(const Scenario& scenario);
 
-  /// Turns to one tick of one trial.
-  void tune(const Space& space, RandomKey trial_key, std::uint32_t tick);
+  /// Turns to one tick of one trial. `memory`, which makes bursts cheap, is the trial's own.
+  void tune(const Space& space, RandomKey trial_key, std::uint32_t tick,
+            BurstMemory* memory = nullptr);
 
   /// The others within the sender's reach, ascending. Valid until the next call, as are verdicts.
   std::span<const std::uint32_t> within_reach(std::uint32_t sender);
@@ -52,6 +53,8 @@ class Radio : public Hearing {
 
   const Space& space() const { return scenario_.coordinator ? team_ : *team_.world; }
   ReachIndex& index();
+  /// Whether anything but `radio.loss` can stop a message within reach.
+  bool has_obstacles() const { return scenario_.clearance || is_cut() || fading_; }
   /// Gives each of `links_` its fate.
   void judge_links();
   Fate obstacle(const Link& link) const;

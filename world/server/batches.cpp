@@ -17,6 +17,7 @@ void Batches::commit() {
   constexpr std::uint32_t kTicksPerProgressReport = 16;
   for (const TrialResult& result : std::exchange(ended_, {})) {
     job_.sinks.trial(result);
+    fruitless_tries_ = 0;
   }
   if (simulation_->done()) {
     simulation_.reset();
@@ -27,6 +28,7 @@ void Batches::commit() {
 }
 
 void Batches::abandon() {
+  ++fruitless_tries_;
   for (const std::uint32_t lane : simulation_->live_lanes()) {
     waiting_.add(simulation_->trials()[lane], simulation_->trials()[lane] + 1);
   }

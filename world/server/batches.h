@@ -25,6 +25,8 @@ class Batches {
   void commit();
   /// Ends the batch. Its unreported trials will run again.
   void abandon();
+  /// How often a batch was abandoned since a trial was last reported.
+  std::size_t fruitless_tries() const { return fruitless_tries_; }
 
  private:
   void report_progress() const;
@@ -34,6 +36,7 @@ class Batches {
   TrialSet waiting_;
   std::unique_ptr<Simulation> simulation_;
   std::vector<TrialResult> ended_;
+  std::size_t fruitless_tries_ = 0;
 };
 
 }  // namespace muster

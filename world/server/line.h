@@ -14,6 +14,9 @@ class Line {
  public:
   enum class Heard : std::uint8_t { kHello, kAnswer, kRepeat, kFlood };
 
+  /// The first request to each process is its welcome.
+  static constexpr std::uint64_t kWelcomeSequence = 1;
+
   /// Sorts a hello or an answer. A repeat means that our request may be lost, so it goes again.
   Heard hear(const std::string& peer, const wire::ToWorld& frame, const Send& send, Seconds now);
   void ask(wire::FromWorld& request, const Send& send);

@@ -11,6 +11,7 @@ namespace muster {
 namespace {
 
 constexpr std::size_t kFailuresInARow = 3;
+constexpr std::size_t kFruitlessRetries = 5;
 constexpr std::size_t kMostNamed = 4;
 constexpr Seconds kWatchPeriod = 0.2;
 
@@ -43,6 +44,11 @@ void Server::lost(std::size_t slot, const std::string& how) {
     outside_.log_fault(news + "; going on without it until it is back");
     player.owes_miss = player.owes_miss || (had_minds && !player.expected);
     stop_expecting(slot);
+  } else if (batches_.fruitless_tries() >= kFruitlessRetries) {
+    throw std::runtime_error(
+        fmt::format("{}; giving up after {} retries that finished no trial. A run with --out goes "
+                    "on with --resume, and fewer --lanes finish trials sooner",
+                    news, kFruitlessRetries));
   } else {
     outside_.log_fault(news + "; starting it again, and the unfinished trials with it");
     ++retries_;

@@ -13,7 +13,6 @@ namespace {
 
 constexpr Seconds kAssignmentPeriod = 0.25;
 constexpr Seconds kTimeForBacklog = 30;
-constexpr std::uint64_t kWelcomeSequence = 1;
 
 wire::FromWorld stop_frame() {
   wire::FromWorld frame;
@@ -97,7 +96,7 @@ void Switchboard::hear_worker(std::size_t slot, const Envelope& envelope, Second
       welcome(slot);
       break;
     case Line::Heard::kAnswer:
-      if (frame_.answer().sequence() == kWelcomeSequence) {
+      if (frame_.answer().sequence() == Line::kWelcomeSequence) {
         note_abilities(slot, frame_.answer());
       }
       listener_.answered(slot, frame_.answer());
