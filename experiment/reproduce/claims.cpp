@@ -36,8 +36,9 @@ struct PublishedTable {
   std::string where;
   std::optional<std::string> measure;
   double tolerance = kUsualTolerance;
+  std::optional<std::string> group;
 };
-BOOST_DESCRIBE_STRUCT(PublishedTable, (), (where, measure, tolerance))
+BOOST_DESCRIBE_STRUCT(PublishedTable, (), (where, measure, tolerance, group))
 
 /// One table of `reproduce.claims`.
 struct ClaimTable {
@@ -98,7 +99,8 @@ class Round {
     const auto table = from_value<PublishedTable>(
         conform_table({{.name = "where", .kind = Kind::kText},
                        {.name = "measure", .kind = Kind::kText},
-                       {.name = "tolerance", .kind = Kind::kNumber, .low = 0}},
+                       {.name = "tolerance", .kind = Kind::kNumber, .low = 0},
+                       {.name = "group", .kind = Kind::kText}},
                       rest));
     const std::string& where = table.where;
     const std::string measure = table.measure.value_or(findings_.measure);
@@ -111,6 +113,8 @@ class Round {
     std::vector<Comparison> comparisons;
     for (std::size_t place = 0; place < cells.size(); ++place) {
       set_beside(cells[place], measure, values->list()[place], tolerance, comparisons);
+      findings_.values.back().group =
+          table.group.value_or(findings_.source.substr(0, findings_.source.find(',')));
     }
     const std::string closeness =
         tolerance == 0 ? "are as published"
@@ -189,8 +193,10 @@ class Round {
     }
     Value::Table keys = evidence_.plan.cells[cell].keys;
     std::erase_if(keys, [&](const auto& key) { return std::ranges::count(keys_, key) > 0; });
+    row.within = true;
     for (std::size_t place = 0; place < found.size(); ++place) {
       const double slack = tolerance * std::abs(expected[place]);
+      row.within = row.within && std::abs(found[place].value() - expected[place]) <= slack;
       const std::string where = describe_keys(keys);
       comparisons.push_back({Quantity(expected[place] - slack), found[place], true, where});
       comparisons.push_back({found[place], Quantity(expected[place] + slack), true, where});

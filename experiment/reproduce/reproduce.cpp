@@ -164,6 +164,17 @@ void check_folder(const std::string& folder, const std::vector<std::string>& nam
   }
 }
 
+void count_values(const Findings& findings, Named<ValueCount>& counts) {
+  for (const PublishedValue& value : findings.values) {
+    auto group = std::ranges::find(counts, value.group, &Named<ValueCount>::value_type::first);
+    if (group == counts.end()) {
+      group = counts.insert(group, {value.group, {}});
+    }
+    ++group->second.published;
+    group->second.within += value.within ? 1 : 0;
+  }
+}
+
 ReproductionSummary summarize(const std::vector<std::string>& names, Named<Summary> results,
                               const ReproduceOptions& options) {
   ReproductionSummary summary{
@@ -180,6 +191,7 @@ ReproductionSummary summarize(const std::vector<std::string>& names, Named<Summa
     for (auto& [verdict, count] : summary.verdicts) {
       count += std::ranges::count(result.reproduction->claims, verdict, &JudgedClaim::verdict);
     }
+    count_values(*result.reproduction, summary.values);
     summary.degraded += result.degraded;
     result.differences.clear();
   }

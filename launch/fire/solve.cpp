@@ -216,7 +216,7 @@ Value solve(const Scenario& scenario, const SolveRequest& request) {
             });
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
   if (!request.save.empty()) {
-    write_file(
+    write_new_file(
         request.save,
         encode({optimal.domain, optimal.name, optimal.fingerprint(settings), {solution->save()}}));
   }

@@ -4,6 +4,18 @@
 
 namespace muster::fire {
 
+namespace {
+
+/// No built-in policy reads its reward. The name of a user's own has a colon.
+std::string own_policy(const Settings& settings) {
+  const bool own =
+      settings.has("command") || settings.has("team") ||
+      (settings.text("policy") + settings.text("fire.fallback")).find(':') != std::string::npos;
+  return own ? "" : "a policy of your own, or a Python environment";
+}
+
+}  // namespace
+
 Scoring::Scoring(const Settings& settings)
     : damage_discount(settings.number("fire.damage_discount")),
       planning_discount(settings.number("fire.discount")),
@@ -30,7 +42,8 @@ std::vector<Key> scoring_keys() {
        .help = "G is minus the step's damage; D is the expected damage that an agent's own action "
                "spares in the next step",
        .choices = {"G", "D"},
-       .shared = true},
+       .shared = true,
+       .needs = own_policy},
   };
 }
 

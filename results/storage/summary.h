@@ -141,8 +141,17 @@ struct PublishedValue {
   Value ours;
   std::optional<std::array<double, 2>> ci95;
   bool calibrated = false;
+  std::string group;    ///< What it is counted with. Empty in results of 0.1.0.
+  bool within = false;  ///< Whether our mean lies within the tolerance.
 };
-BOOST_DESCRIBE_STRUCT(PublishedValue, (), (cell, measure, published, ours, ci95, calibrated))
+BOOST_DESCRIBE_STRUCT(PublishedValue, (),
+                      (cell, measure, published, ours, ci95, calibrated, group, within))
+
+struct ValueCount {
+  std::uint64_t published = 0;
+  std::uint64_t within = 0;
+};
+BOOST_DESCRIBE_STRUCT(ValueCount, (), (published, within))
 
 struct JudgedClaim {
   std::string text;
@@ -201,11 +210,12 @@ struct ReproductionSummary {
   std::vector<std::string> changes;
   std::vector<std::string> experiments;
   Named<std::uint64_t> verdicts;
+  Named<ValueCount> values;  ///< By group.
   std::uint64_t degraded = 0;
   Named<Summary> results;  ///< Without their differences.
 };
 BOOST_DESCRIBE_STRUCT(ReproductionSummary, (),
-                      (format_version, muster, kind, quick, changes, experiments, verdicts,
+                      (format_version, muster, kind, quick, changes, experiments, verdicts, values,
                        degraded, results))
 
 }  // namespace muster

@@ -127,11 +127,16 @@ std::string totals(const ReproductionSummary& summary) {
   for (const auto& [verdict, count] : summary.verdicts) {
     counts.push_back(fmt::format("{}: {}", verdict, count));
   }
-  return fmt::format("Verdicts{}{}: {}.", summary.quick ? ", on a tenth of the trials" : "",
+  std::string values;
+  for (const auto& [group, count] : summary.values) {
+    values += fmt::format(" Published values that are met{}: {} of {}.",
+                          group.empty() ? "" : " (" + group + ")", count.within, count.published);
+  }
+  return fmt::format("Verdicts{}{}: {}.{}", summary.quick ? ", on a tenth of the trials" : "",
                      summary.changes.empty() ? ""
                                              : fmt::format(", with the experiments changed by {}",
                                                            fmt::join(summary.changes, " ")),
-                     fmt::join(counts, "; "));
+                     fmt::join(counts, "; "), values);
 }
 
 /// Text that Markdown shows as it is.

@@ -32,21 +32,21 @@ def test_every_table_and_figure_has_an_experiment_that_runs(muster):
     assert set(re.findall(r"Agogino, Figure (\d)", sources)) == set("34567")
     for name, result in summary["results"].items():
         assert result["reproduction"]["claims"], name
-        if result["domain"] == "fire":
-            assert {cell["keys"]["fire.law"] for cell in result["cells"]} == {"fitted", "stubborn"}
+    assert summary["values"]["Wong, main tables"]["published"] == 124
 
 
-def test_fitted_tables_never_hold(muster):
-    names = ("fire-table-6.1", "fire-table-6.3", "fire-example-approx")
-    results = muster.json("reproduce", *names)["results"]
+def test_the_thesiss_experiments_build_on_one_reading():
+    for path in (ROOT / "scenarios/papers").glob("fire-*.toml"):
+        assert tomllib.loads(path.read_text())["base"] == "fire-thesis", path
 
-    def verdicts(name, law):
-        claims = results[name]["reproduction"]["claims"]
-        return {claim["verdict"] for claim in claims if claim["when"] == f"fire.law={law}"}
 
-    assert "holds" not in verdicts("fire-table-6.1", "fitted") | verdicts(names[1], "stubborn")
-    assert verdicts("fire-example-approx", "stubborn") == {"calibrated"}
-    assert verdicts("fire-example-approx", "fitted") == {"does not hold"}
+def test_fitted_tables_never_hold_and_their_values_are_counted(muster):
+    summary = muster.json("reproduce", "fire-table-6.1", "fire-table-6.3", "fire-example-approx")
+    assert summary["verdicts"]["holds"] == 0 < summary["verdicts"]["calibrated"]
+    assert summary["values"] == {
+        "Wong, main tables": {"published": 8, "within": 8},
+        "Wong, other values": {"published": 11, "within": 6},
+    }
 
 
 def test_a_users_own_experiment(toy_muster, tmp_path):
@@ -99,11 +99,3 @@ def test_names_choose_whole_words(muster):
     assert list(muster.json("reproduce", "--list", "fire-table-6.1")) == ["fire-table-6.1"]
     assert len(muster.json("reproduce", "--list", "Rover")) == 5
     assert "did you mean" in muster("reproduce", "fire-table-611", code=2).stderr
-
-
-@pytest.mark.parametrize("table", ["6.5", "6.6"])
-def test_cost_multipliers_follow_the_fitted_scale(muster, table):
-    fitted = tomllib.loads(muster("show", "fire-travel").stdout)["fire"]["travel"]["cost"]
-    scenario = tomllib.loads((ROOT / f"scenarios/papers/fire-table-{table}.toml").read_text())
-    for level in scenario["sweep"]["multiplier"]:
-        assert level["fire"]["travel"]["cost"] == pytest.approx(level["label"] * fitted)

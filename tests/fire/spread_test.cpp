@@ -34,6 +34,35 @@ std::vector<double> means_of(const Words& overrides, int trials,
   return means;
 }
 
+/// For each street, the first step towards the nearest burning fire; at its stand, the fire.
+/// Ties go to the first in reading order. Going to the oldest fire would do 40% more damage.
+std::vector<std::optional<Cell>> ways_to_fires(const City& city, const State& state) {
+  std::vector<std::optional<Cell>> next(city.area());
+  std::vector<Cell> open;
+  const auto reach = [&](Cell street, Cell from) {
+    if (city.is_street(street) && !next[city.index(street)]) {
+      next[city.index(street)] = from;
+      open.push_back(street);
+    }
+  };
+  std::vector<std::uint32_t> burning;
+  for (std::size_t number = 0; number < state.fires(); ++number) {
+    if (const Fire fire = state.fire(number); fire.intensity > 0) {
+      burning.push_back(city.index(fire.cell));
+    }
+  }
+  std::ranges::sort(burning);
+  for (const std::uint32_t fire : burning) {
+    reach(*city.stand(city.cell(fire)), city.cell(fire));
+  }
+  for (std::size_t done = 0; done < open.size(); ++done) {
+    for (const Cell step : kSteps) {
+      reach(open[done] + step, open[done]);
+    }
+  }
+  return next;
+}
+
 // The reference values are from a prototype that shares no code with Muster. The margins are about
 // three standard errors of these few trials.
 TEST(Spread, MeetsTheReferenceWhenNobodyFights) {
@@ -45,6 +74,25 @@ TEST(Spread, MeetsTheReferenceWhenNobodyFights) {
   const std::vector<double> fast = means_of({"agents=1"}, 200, &Trial::wait);
   EXPECT_NEAR(fast[0], 43643, 650);
   EXPECT_NEAR(fast[kIgnited], 709.7, 11);
+}
+
+TEST(Spread, MeetsTheReferenceWhenEachWalksToItsNearestFire) {
+  const City city = City::generate(40);
+  const std::vector<double> means = means_of({}, 100, [&](Trial& trial) {
+    const State state = trial.state();
+    const std::vector<std::optional<Cell>> next = ways_to_fires(city, state);
+    std::vector<float> actions(state.fighters() * kActionSize);
+    for (std::size_t slot = 0; slot < state.fighters(); ++slot) {
+      Cell target = *next[city.index(state.fighter(slot).cell)];
+      if (city.is_street(target) && city.is_street(*next[city.index(target)])) {
+        target = *next[city.index(target)];
+      }
+      order(actions, state, slot, target);
+    }
+    trial.step(actions);
+  });
+  EXPECT_NEAR(means[0], 12520, 4500);
+  EXPECT_NEAR(means[kIgnited], 240, 85);
 }
 
 TEST(Spread, LightsSitesByIntensityOverDistanceSquared) {
@@ -127,6 +175,15 @@ TEST(LaterFires, BurnEachSiteAtMostOnce) {
   const std::vector<double> means =
       means_of({"agents=1", "fire.size=15", "fire.ignition.rate=30"}, 3, &Trial::wait);
   EXPECT_DOUBLE_EQ(means[kIgnited], 108);
+}
+
+TEST(Orders, SpareFightersALongListOfFires) {
+  Trial trial({"agents=2", "fire.size=40", "fire.count=300"});
+  std::vector<Percepts> team(2);
+  team[0].orders = {0, 0};
+  trial.world->observe(team);
+  EXPECT_EQ(Observation(team[0].observations[0]).fires(), 0);
+  EXPECT_EQ(Observation(team[1].observations[0]).fires(), 300);
 }
 
 TEST(Stations, AreTakenInTurn) {
@@ -217,7 +274,17 @@ TEST(ThesisReading, FiresTakeAStepBeforeAnyoneActs) {
   EXPECT_EQ(trial.reward(0), -8.5);
   const Outcome outcome = trial.world->outcome();
   EXPECT_THAT(outcome.curve, ElementsAre(5, 7));
-  EXPECT_THAT(outcome.values, ElementsAre(8.5, testing::DoubleEq(5 + 0.9 * 7), 0, 0, 2, 0, 12));
+  EXPECT_THAT(outcome.values, ElementsAre(8.5, testing::DoubleEq(5 + 0.9 * 7), 0, 0, 2, 0, 12, 2));
+}
+
+TEST(ThesisReading, ATrialIsFinishedIfLaterStepsWouldNotCount) {
+  for (const int steps : {29, 30}) {
+    Trial trial(still({"fire.damage_discount=0.5", "fire.max_steps=" + std::to_string(steps)}));
+    while (!trial.world->done()) {
+      trial.wait();
+    }
+    EXPECT_EQ(trial.world->outcome().finished, steps == 30);
+  }
 }
 
 }  // namespace

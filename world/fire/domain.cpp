@@ -10,15 +10,24 @@
 namespace muster::fire {
 namespace {
 
+/// Whether a coordinator of teleporting fighters gives each an order in every tick.
+bool always_ordered(const Settings& settings) {
+  const std::string& policy = settings.text("policy");
+  return (policy == "approx" || policy == "optimal" || policy == "fitted-value") &&
+         !settings.has("faults") && settings.text("on_fault") != "continue";
+}
+
 /// Policies are not told the number of fires, so what they remember of them, and of the roads that
 /// lead there, is counted here. So is the mail when the whole team meets at the last fire.
-std::size_t lane_bytes(const Config& config) {
+std::size_t lane_bytes(const Config& config, bool always_ordered) {
   constexpr std::size_t kMostRemembered = 256;
   constexpr std::size_t kMostRouteBytes = std::size_t{256} << 20;
   constexpr std::size_t kLargestCrowd = 2048;
   const std::size_t crowd = config.physics.sees_all ? 0 : std::min(config.fighters, kLargestCrowd);
   const std::size_t fires = most_fires(config.physics, config.layout.fires);
-  const std::size_t per_fighter = config.physics.sees_all ? fires * Fire::kFloats * sizeof(float)
+  const std::size_t told =
+      always_ordered && config.spares_ordered ? std::min(fires, kMostFiresUnread) : fires;
+  const std::size_t per_fighter = config.physics.sees_all ? told * Fire::kFloats * sizeof(float)
                                                           : std::min(fires, kMostRemembered) * 128;
   const std::size_t routes = std::min(fires * config.physics.city.area() * 2, kMostRouteBytes);
   return 1024 + (config.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
@@ -73,7 +82,7 @@ std::vector<std::string> map_warnings(const Settings& settings, const City& city
 
 std::vector<std::string> more_columns(const Scoring& scoring) {
   if (scoring.damage_discount < 1) {
-    return {"undiscounted_damage"};
+    return {"undiscounted_damage", "still_burning"};
   }
   return {};
 }
@@ -83,7 +92,7 @@ Rules build_rules(const Settings& settings) {
   return {
       .action_size = kActionSize,
       .max_ticks = config->max_steps,
-      .lane_bytes = lane_bytes(*config),
+      .lane_bytes = lane_bytes(*config, always_ordered(settings)),
       .setting = settings.text("fire.setting"),
       .make_world = [config](RandomKey key) { return std::make_unique<FireWorld>(*config, key); },
       .conditions = {{"travel", travel_model(config->physics)}},

@@ -7,7 +7,20 @@
 
 namespace muster::fire {
 
+namespace {
+
 static_assert(kNoFire == Space::kNoGroup);
+
+/// From this discount on, the steps that the limit cuts off would not change `damage`.
+constexpr double kNegligibleWeight = 1e-9;
+
+/// In the lane whose observation comes next.
+bool has_order(const Percepts& percepts) {
+  return !percepts.orders.empty() &&
+         !std::ranges::binary_search(percepts.unordered, percepts.observations.size());
+}
+
+}  // namespace
 
 Config::Config(const Settings& settings)
     : physics(settings),
@@ -15,6 +28,7 @@ Config::Config(const Settings& settings)
       scoring(settings),
       fighters(settings.count("agents")),
       max_steps(settings.count("fire.max_steps")),
+      spares_ordered(!settings.has("command") && !settings.has("team")),
       fires_first(settings.text("fire.first") == "fires") {}
 
 FireWorld::FireWorld(const Config& config, RandomKey key)
@@ -68,15 +82,16 @@ void FireWorld::observe(std::span<Percepts> team) {
     all_fires.reserve(fires_.size() * Fire::kFloats);
     fires_.write_all(all_fires);
   }
+  const bool spare_ordered = config_.spares_ordered && fires_.size() > kMostFiresUnread;
   for (std::size_t agent = 0; agent < team.size(); ++agent) {
     const Fighter& fighter = fighters_[agent];
     const Cell post = fighter.fire == kNoFire ? Cell{-1, -1} : fires_[fighter.fire].cell;
     std::vector<float>& row = team[agent].observations.items;
     write_numbers(row, {fighter.cell.x, fighter.cell.y, post.x, post.y});
-    if (physics_.sees_all) {
-      row.insert(row.end(), all_fires.begin(), all_fires.end());
-    } else {
+    if (!physics_.sees_all) {
       fires_.write_visible(fighter.cell, physics_.vision_of(agent), row);
+    } else if (!spare_ordered || !has_order(team[agent])) {
+      row.insert(row.end(), all_fires.begin(), all_fires.end());
     }
     team[agent].observations.close_row();
     team[agent].rewards.push_back(rewards_[agent]);
@@ -175,7 +190,7 @@ void FireWorld::hash(Digest& digest) const {
 }
 
 bool FireWorld::over() const {
-  return !fires_.any_burns() && steps() >= physics_.spread.ignition_until;
+  return fires_.burning() == 0 && steps() >= physics_.spread.ignition_until;
 }
 
 bool FireWorld::done() const { return over() || steps() >= config_.max_steps; }
@@ -185,12 +200,13 @@ Outcome FireWorld::outcome() const {
   const double walking_share =
       static_cast<double>(walking_steps_) / static_cast<double>(ticks * fighters_.size());
   Outcome outcome{
-      .finished = over(),
+      .finished = over() || score_.weight < kNegligibleWeight,
       .values = {score_.damage, score_.discounted_damage, score_.travel_cost, walking_share,
                  static_cast<double>(fires_.ignited()), static_cast<double>(fires_.lost())},
       .curve = score_.curve};
   if (config_.scoring.damage_discount < 1) {
     outcome.values.push_back(score_.undiscounted_damage);
+    outcome.values.push_back(static_cast<double>(fires_.burning()));
   }
   return outcome;
 }

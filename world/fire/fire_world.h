@@ -8,6 +8,9 @@
 
 namespace muster::fire {
 
+/// In the global setting, lists of up to this many fires go to every fighter, for the replay.
+constexpr std::size_t kMostFiresUnread = 256;
+
 /// What all the trials of a scenario share.
 struct Config {
   explicit Config(const Settings& settings);
@@ -17,6 +20,9 @@ struct Config {
   Scoring scoring;
   std::size_t fighters;  ///< Scouts included.
   std::size_t max_steps;
+  /// Whether a fighter with an order is told of no fires, where there are many. Only a user's own
+  /// program would read them.
+  bool spares_ordered;
   bool fires_first;  ///< Whether the fires take a step before anybody sees or acts.
 };
 

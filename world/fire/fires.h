@@ -23,7 +23,7 @@ class Fires {
   Cell stand(int number) const { return sites_[number].stand; }
   /// The number of the fire in this cell, or `kNoFire`.
   int at(Cell cell) const { return index_.at(cell); }
-  bool any_burns() const { return !burning_.empty(); }
+  std::size_t burning() const { return burning_.size(); }
   std::size_t ignited() const { return ignited_; }
   std::size_t lost() const { return lost_; }
   /// What they do in one step.
