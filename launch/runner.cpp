@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "experiment/in_process.h"
+#include "experiment/watch.h"
 #include "launch/processes/launcher.h"
 #include "launch/processes/own_program.h"
 #include "launch/python_policies.h"
@@ -123,7 +124,8 @@ Runner make_runner(const Arguments& arguments, Mode mode) {
           threads = threads_from(arguments, 0)](Job job) {
     job.lanes = job.lanes == 0 ? lanes : job.lanes;
     job.threads = job.threads == 0 ? threads : job.threads;
-    return mode == Mode::kProcesses ? run_as_processes(job, placement) : run_in_process(job);
+    return mode == Mode::kProcesses ? run_as_processes(job, placement)
+                                    : run_in_process_and_show(job);
   };
 }
 

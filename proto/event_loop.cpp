@@ -98,6 +98,8 @@ void EventLoop::wait(Seconds until) {
   }
 }
 
+asio::io_context& EventLoop::context() { return state_->io; }
+
 bool EventLoop::interrupted() const { return state_->interrupted; }
 
 bool EventLoop::take_child_signal() { return std::exchange(state_->child_signal, false); }

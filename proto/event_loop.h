@@ -4,6 +4,10 @@
 
 #include "proto/envelope.h"
 
+namespace boost::asio {
+class io_context;
+}
+
 namespace muster {
 
 /// Waits on descriptors, signals and time with Boost.Asio. While it lives, SIGINT, SIGTERM and
@@ -19,6 +23,9 @@ class EventLoop {
 
   /// Returns when a watched descriptor is readable, a signal has come, or at `until`.
   void wait(Seconds until);
+
+  /// For sockets and timers of the caller's own. Their handlers run within `wait`, and end it.
+  boost::asio::io_context& context();
 
   bool interrupted() const;
   /// Whether a child has changed its state since the last call.

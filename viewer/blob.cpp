@@ -4,6 +4,8 @@
 #include <google/protobuf/io/gzip_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include <stdexcept>
+
 namespace muster {
 namespace {
 
@@ -33,7 +35,9 @@ void Blob::add(std::string_view bytes) {
 }
 
 std::string Blob::finish() {
-  packer_->gzip.Close();
+  if (!packer_->gzip.Close()) {
+    throw std::runtime_error("cannot compress the page's data");
+  }
   return std::move(packer_->packed);
 }
 

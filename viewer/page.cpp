@@ -1,5 +1,7 @@
 #include "viewer/page.h"
 
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
@@ -15,8 +17,7 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:;
-  style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'">
+<link rel="icon" href="data:,">
 <title>Muster</title>
 )";
 
@@ -44,6 +45,11 @@ void append_base64(std::string& html, std::string_view bytes) {
 std::string Page::html() const {
   std::string html(kHead);
   html += R"(<meta name="generator" content="muster )" + muster_version() + "\">\n";
+  html += fmt::format(R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none';
+  img-src data: blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval';
+  connect-src '{}'">
+)",
+                      served ? "self" : "none");
   append_assets(html, parts, ".css", "<style>\n", "</style>\n");
   html += "</head>\n<body>\n";
   append_assets(html, parts, ".html", "", "");
@@ -56,6 +62,7 @@ std::string Page::html() const {
     html += "</script>\n";
   }
   append_assets(html, parts, ".js", "<script>\n\"use strict\";\n", "</script>\n");
+  html += "<script>\n\"use strict\";\n" + script + "</script>\n";
   html += "</body>\n</html>\n";
   return html;
 }

@@ -10,9 +10,9 @@ namespace muster {
 namespace {
 
 Registry with_idle_policies(Registry registry, const Recording& recording) {
-  const Settings& settings = *recording.settings();
+  const Settings& settings = recording.header()->settings;
   const Value central =
-      recording.has_coordinator() && settings.has("policy") ? settings.at("policy") : Value();
+      recording.header()->central && settings.has("policy") ? settings.at("policy") : Value();
   registry.loaders = {[central](const std::string& domain, const std::string& name) {
     return PolicySpec{.domain = domain,
                       .name = name,
@@ -38,12 +38,13 @@ Settings world_keys(const Registry& registry, const Settings& recorded) {
 }  // namespace
 
 std::shared_ptr<const Scenario> RecordedScenarios::of(const Recording& recording) {
-  const Value::Table keys = identifying_keys(*recording.settings());
+  const Value::Table keys = identifying_keys(recording.header()->settings);
   const std::scoped_lock lock(mutex_);
   if (!latest_ || latest_keys_ != keys) {
     try {
-      latest_ = std::make_shared<const Scenario>(with_idle_policies(registry_, recording),
-                                                 world_keys(registry_, *recording.settings()));
+      latest_ =
+          std::make_shared<const Scenario>(with_idle_policies(registry_, recording),
+                                           world_keys(registry_, recording.header()->settings));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", recording.path(), error.what()));
     }

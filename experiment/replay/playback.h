@@ -19,7 +19,7 @@ class RecordedScenarios {
  public:
   explicit RecordedScenarios(const Registry& registry) : registry_(registry) {}
 
-  /// The recording must hold settings. Recordings of one run get the same scenario, even if a
+  /// The recording must have a header. Recordings of one run get the same scenario, even if a
   /// resumed run found its files in another place.
   std::shared_ptr<const Scenario> of(const Recording& recording);
 

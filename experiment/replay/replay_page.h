@@ -16,8 +16,8 @@ struct ReplayChoice {
   std::size_t bytes_per_trial = std::size_t{256} << 20;
 };
 
-/// The replay of a results folder or of one recording, as HTML. It recomputes the trials, so it
-/// throws Mismatch for a recording that does not verify, and InputError for one it cannot read.
+/// The replay of a results folder or of one recording, as HTML. It verifies nothing. Throws
+/// InputError for a recording that it cannot read.
 std::string replay_page(const Registry& registry, const std::string& path,
                         const ReplayChoice& choice);
 

@@ -23,13 +23,22 @@ struct Finding {
   Playback playback;
   std::string failure;  ///< Names the file; empty if it verifies.
   bool has_row = false;
+  std::string earlier_rules;  ///< Says so, if today's are not those that made it.
 };
 
 void examine(RecordedScenarios& scenarios, Finding& finding) {
   try {
     Recording recording(finding.file);
-    if (recording.settings()) {
-      finding.playback = play_back(*scenarios.of(recording), recording);
+    if (const std::optional<RecordingHeader>& header = recording.header()) {
+      const std::shared_ptr<const Scenario> scenario = scenarios.of(recording);
+      if (const DomainSpec& domain = scenario->domain;
+          header->rules_version < domain.rules_version) {
+        finding.earlier_rules = fmt::format(
+            "{} was made under earlier rules (version {} of {}; this release has {}). It still "
+            "plays, but only the release that made it can verify it. Under today's rules: ",
+            finding.file, header->rules_version, domain.name, domain.rules_version);
+      }
+      finding.playback = play_back(*scenario, recording);
     }
   } catch (const Mismatch& error) {
     finding.failure = error.what();
@@ -81,9 +90,11 @@ Value summarize(const std::vector<Finding>& findings) {
   std::uint64_t deliveries = 0;
   std::size_t degraded = 0;
   std::size_t rows = 0;
-  for (const auto& [file, playback, failure, has_row] : findings) {
+  for (const auto& [file, playback, failure, has_row, earlier_rules] : findings) {
     if (!failure.empty()) {
-      failures.emplace_back(Value::Table{{"file", file}, {"problem", failure}});
+      failures.emplace_back(Value::Table{{"file", file},
+                                         {"problem", earlier_rules + failure},
+                                         {"earlier_rules", !earlier_rules.empty()}});
       continue;
     }
     if (!playback.result) {
@@ -127,7 +138,9 @@ Value verify_recordings(const Registry& registry, const std::string& path,
 std::string verification_text(const Value& summary) {
   std::string text;
   for (const Value& failure : member(summary, "failures").list()) {
-    text += fmt::format("FAILED: {}\n", member(failure, "problem").text());
+    text +=
+        fmt::format("{}: {}\n", member(failure, "earlier_rules").flag() ? "NOT VERIFIED" : "FAILED",
+                    member(failure, "problem").text());
   }
   for (const Value& cut : member(summary, "cut_short").list()) {
     text += fmt::format("{} was cut short after {}.\n", member(cut, "file").text(),

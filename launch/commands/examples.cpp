@@ -15,6 +15,7 @@ std::vector<std::string> examples_for(const std::string& command) {
         "muster report loss", "muster help sweep"}},
       {"run",
        {"muster run fire policy=claims radio.loss=0.3 trials=200",
+        "muster run fire-blaze on_fault=continue trials=1 --watch",
         "muster run rover policy=mine.py:Mine --out mine --record 2",
         "muster run fire-outage trials=100000 --mode in-process --out long --resume"}},
       {"world", {"muster world fire --bind 'tcp://*:5555' --keys keys --out results"}},

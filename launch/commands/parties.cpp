@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/log.h"
+#include "experiment/watch.h"
 #include "launch/commands/run.h"
 #include "launch/key_files.h"
 #include "launch/processes/host_process.h"
@@ -44,11 +45,11 @@ ExitCode world(const Registry& registry, const Arguments& arguments) {
       .keys = keys_for_endpoint(arguments.text("--keys"), "world", endpoint),
       .listening = [&](const std::string& bound) {
         log("world", fmt::format("listening at {} for {} agents{}", bound, scenario.agents,
-                                 scenario.central ? " and a coordinator" : ""));
+                                 scenario.has_coordinator() ? " and a coordinator" : ""));
       }};
   return run_and_report(registry, arguments, scenario, [&, lanes = lanes_from(arguments)](Job job) {
     job.lanes = lanes;
-    return serve(job, options);
+    return serve_and_show(job, options);
   });
 }
 

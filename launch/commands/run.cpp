@@ -119,7 +119,11 @@ std::vector<Option> output_options() {
       options.end(),
       {{.name = "--record", .value = "N", .help = "Record the first N trials, for `muster replay`"},
        {.name = "--save", .value = "FILE", .help = "Save what the team of trial 0 learned"},
-       {.name = "--pace", .value = "HZ", .help = "Run at most this many ticks a second"}});
+       {.name = "--pace", .value = "HZ", .help = "Run at most this many ticks a second"},
+       {.name = "--watch", .help = "Show the first trial in a browser while it runs"},
+       {.name = "--watch-port",
+        .value = "PORT",
+        .help = "Serve that page here, not at any free port"}});
   return options;
 }
 
@@ -129,6 +133,11 @@ ExitCode run_and_report(const Registry& registry, const Arguments& arguments,
   Job job{.scenario = scenario,
           .record = arguments.count("--record", 0, 0, limits::kTrials),
           .pace_hz = arguments.positive("--pace", 0)};
+  if (arguments.has("--watch")) {
+    job.watch_port = arguments.count("--watch-port", 0, 1, UINT16_MAX);
+  } else if (arguments.has("--watch-port")) {
+    throw InputError("--watch-port needs --watch");
+  }
   job.sinks.learned = saver(arguments, scenario);
   if (out) {
     job.sinks.fault = std::bind_front(note_fault, *out);

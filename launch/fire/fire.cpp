@@ -15,9 +15,7 @@ namespace muster {
 
 void add_fire_domain(Registry& registry) {
   DomainSpec domain = fire::fire_domain();
-  domain.drawer.scenery = [](const Settings& settings) {
-    return Scenery{fire::scenery(settings, {})};
-  };
+  domain.drawer.scenery = fire::scenery;
   domain.drawer.script.append(asset("viewer/fire/city.js")).append(asset("viewer/fire/drawer.js"));
   domain.commands = {fire::solve_command};
   domain.facts = fire::fact_finders();

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/log.h"
+#include "experiment/watch.h"
 #include "launch/processes/own_program.h"
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 #include "proto/launch.pb.h"
-#include "world/server/serve.h"
 
 namespace muster {
 namespace {
@@ -66,13 +66,17 @@ void serve_assignment(const Registry& registry, const wire::Assignment& assignme
   for (int index = 0; index < assignment.trial_ranges_size(); index += 2) {
     job.trials.add(assignment.trial_ranges(index), assignment.trial_ranges(index + 1));
   }
-  serve(job, {.endpoint = Endpoint(assignment.endpoint()),
-              .keys = Keys::from_toml(assignment.keys(), "the launcher's keys"),
-              .listening =
-                  [&](const std::string& endpoint) {
-                    report([&](wire::Report& body) { body.set_listening(endpoint); });
-                  },
-              .retried = [&] { report([](wire::Report& body) { body.set_retried(true); }); }});
+  if (assignment.has_watch_port()) {
+    job.watch_port = assignment.watch_port();
+  }
+  serve_and_show(job,
+                 {.endpoint = Endpoint(assignment.endpoint()),
+                  .keys = Keys::from_toml(assignment.keys(), "the launcher's keys"),
+                  .listening =
+                      [&](const std::string& endpoint) {
+                        report([&](wire::Report& body) { body.set_listening(endpoint); });
+                      },
+                  .retried = [&] { report([](wire::Report& body) { body.set_retried(true); }); }});
 }
 
 }  // namespace
@@ -81,7 +85,9 @@ void run_assigned_world(const Registry& registry) {
   Link launcher(STDIN_FILENO);
   const Reporter report(launcher);
   wire::Assignment assignment;
-  assignment.ParseFromString(launcher.await());
+  if (!assignment.ParseFromString(launcher.await())) {
+    throw std::runtime_error("the launcher sent a damaged assignment");
+  }
   try {
     serve_assignment(registry, assignment, report);
     report([](wire::Report& body) { body.set_done(true); });
@@ -118,6 +124,9 @@ void WorldProcess::start() {
   assignment.set_lanes(lanes_);
   assignment.set_record(job_.sinks.tick ? job_.record : 0);
   assignment.set_pace_hz(job_.pace_hz);
+  if (job_.watch_port) {
+    assignment.set_watch_port(*job_.watch_port);
+  }
   assignment.set_save(static_cast<bool>(job_.sinks.learned));
   assignment.set_endpoint(listening_.value_or(requested_endpoint_));
   assignment.set_keys(keys_.to_toml());
@@ -167,7 +176,9 @@ void WorldProcess::restart() {
 
 void WorldProcess::handle(std::string_view bytes) {
   wire::Report report;
-  report.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  if (!report.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    throw std::runtime_error("the world sent a damaged report");
+  }
   if (report.has_listening()) {
     listening_ = report.listening();
     socket_file_ = Endpoint(*listening_).path;

@@ -1,7 +1,6 @@
 #include "results/recordings/recorder.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/descriptor.pb.h>
 
 #include <chrono>
 #include <filesystem>
@@ -10,11 +9,10 @@
 
 #include "base/files.h"
 #include "base/log.h"
-#include "base/version.h"
 #include "proto/convert_results.h"
 #include "proto/recording.pb.h"
 #include "results/recordings/compression.h"
-#include "results/recordings/recording.h"
+#include "results/recordings/header.h"
 
 namespace muster {
 namespace {
@@ -27,16 +25,8 @@ constexpr std::size_t kBytesOfAllTrials = std::size_t{32} << 20;
 constexpr Clock::duration kLongestHold = std::chrono::seconds(1);
 
 std::string encode_header(const Scenario& scenario) {
-  google::protobuf::FileDescriptorSet schema;
-  wire::TickRecord::descriptor()->file()->CopyTo(schema.add_file());
-  wire::Recording::descriptor()->file()->CopyTo(schema.add_file());
   wire::Recording recording;
-  wire::RecordingHeader& header = *recording.mutable_header();
-  header.set_format(kRecordingFormat);
-  header.set_muster_version(muster_version());
-  header.set_schema(schema.SerializeAsString());
-  *header.mutable_scenario() = to_wire(scenario.settings);
-  header.set_coordinator(scenario.central.has_value());
+  *recording.mutable_header() = to_wire(header_of(scenario));
   return recording.SerializeAsString();
 }
 

@@ -5,6 +5,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <utility>
 
@@ -32,6 +33,14 @@ std::vector<std::string> all_recordings(const std::string& folder) {
     return a.size() != b.size() ? a.size() < b.size() : a < b;
   });
   return paths;
+}
+
+std::optional<std::uint64_t> trial_in_name(const fs::path& file) {
+  const std::string name = file.filename();
+  std::uint64_t trial = 0;
+  std::from_chars(name.data() + name.find('-') + 1, name.data() + name.size(), trial);
+  return name == fs::path(recording_path("", trial)).filename() ? std::optional(trial)
+                                                                : std::nullopt;
 }
 
 }  // namespace
@@ -113,21 +122,21 @@ class Recording::Fields : public io::CopyingInputStream {
   io::CopyingInputStreamAdaptor stream_;
 };
 
-Recording::Recording(const std::string& path) : fields_(std::make_unique<Fields>(path)) {
+Recording::Recording(const std::string& path)
+    : fields_(std::make_unique<Fields>(path)), named_trial_(trial_in_name(path)) {
   wire::RecordingHeader header;
   if (!fields_->next(wire::Recording::kHeaderFieldNumber, header)) {
     return;
   }
-  if (header.format() != kRecordingFormat) {
-    fields_->refuse(fmt::format("has format {}, from Muster {}; this release reads format {}",
+  if (header.format() == 0 || header.format() > kRecordingFormat) {
+    fields_->refuse(fmt::format("has format {}, from Muster {}; this release reads up to format {}",
                                 header.format(), header.muster_version(), kRecordingFormat));
   }
   try {
-    settings_ = from_wire(header.scenario());
+    header_ = from_wire(header);
   } catch (const std::exception& error) {
     fields_->refuse(fmt::format("holds a damaged scenario: {}", error.what()));
   }
-  coordinator_ = header.coordinator();
 }
 
 Recording::~Recording() = default;
@@ -136,8 +145,11 @@ const std::string& Recording::path() const { return fields_->path(); }
 
 std::optional<TickRecord> Recording::next() {
   wire::TickRecord tick;
-  if (!settings_ || !fields_->next(wire::Recording::kTicksFieldNumber, tick)) {
+  if (!header_ || !fields_->next(wire::Recording::kTicksFieldNumber, tick)) {
     return std::nullopt;
+  }
+  if (named_trial_ && tick.trial() != *named_trial_) {
+    fields_->refuse(fmt::format("holds trial {}, not the one in its name", tick.trial()));
   }
   try {
     return from_wire(tick);

@@ -6,12 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "model/scenario/settings.h"
 #include "model/trial.h"
+#include "results/recordings/header.h"
 
 namespace muster {
-
-constexpr std::uint32_t kRecordingFormat = 1;
 
 /// The recordings of a results folder: of the given trials, or else all in trial order. `path` may
 /// also name one recording. Throws InputError if there are none, or one is missing.
@@ -19,7 +17,7 @@ std::vector<std::string> find_recordings(const std::string& path,
                                          const std::vector<std::uint64_t>& trials = {});
 
 /// Reads one trial's recording, a tick at a time. Throws InputError, which names the file, if it
-/// is damaged, of another kind or of a later format.
+/// is damaged, of another kind, of a later format, or of another trial than its name says.
 class Recording {
  public:
   explicit Recording(const std::string& path);
@@ -27,8 +25,7 @@ class Recording {
 
   const std::string& path() const;
   /// Nothing if the file was cut short before the scenario's end. It has no ticks then.
-  const std::optional<Settings>& settings() const { return settings_; }
-  bool has_coordinator() const { return coordinator_; }
+  const std::optional<RecordingHeader>& header() const { return header_; }
 
   /// Nothing after the last whole tick.
   std::optional<TickRecord> next();
@@ -37,8 +34,8 @@ class Recording {
   class Fields;
 
   std::unique_ptr<Fields> fields_;
-  std::optional<Settings> settings_;
-  bool coordinator_ = false;
+  std::optional<RecordingHeader> header_;
+  std::optional<std::uint64_t> named_trial_;
 };
 
 }  // namespace muster

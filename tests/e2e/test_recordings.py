@@ -23,7 +23,7 @@ def test_the_first_trials_are_kept_and_verify(toy_muster, run):
     rows = pandas.read_csv(run / "trials.csv").head(3)
     assert (summary["ok"], summary["recordings"], summary["rows"]) == (True, 3, 3)
     assert summary["ticks"] == rows.steps.sum()
-    assert summary["deliveries"] == rows.filter(regex="delivered|dropped").sum().sum()
+    assert summary["deliveries"] == rows.filter(regex="messages_delivered|dropped").sum().sum()
     assert not (run / "replay.html").exists()
 
 
@@ -104,7 +104,7 @@ def test_standard_tools_read_it_by_the_schema_inside(run, tmp_path):
     _, after_version = delimited(header + 3)
     (tmp_path / "schema").write_bytes(plain[slice(*delimited(after_version + 1))])
     text = protoc(f"--descriptor_set_in={tmp_path}/schema", "--decode=muster.wire.Recording")
-    assert "format: 1" in text and "radio.loss = 0.3" in text
+    assert "format: 2" in text and "radio.loss = 0.3" in text
     assert text.count("ticks {") == pandas.read_csv(run / "trials.csv").steps[2]
 
 
@@ -121,6 +121,13 @@ def test_a_sound_recording_of_another_run_fails_against_the_rows(toy_muster, run
     said = toy_muster("replay", run, "--verify", code=1).stdout
     assert "trial-1.pb.zst comes to" in said and "Verified 2 of 3" in said
     assert "another scenario" in toy_muster("replay", run, code=2).stderr
+
+
+def test_a_recording_copied_over_another_is_refused(toy_muster, run):
+    shutil.copy(run / "recordings/trial-0.pb.zst", run / "recordings/trial-1.pb.zst")
+    said = toy_muster("replay", run, "--verify", code=1).stdout
+    assert "trial-1.pb.zst holds trial 0" in said and "Verified 2 of 3" in said
+    assert "trial-1.pb.zst holds trial 0" in toy_muster("replay", run, code=2).stderr
 
 
 def test_an_edited_result_fails_and_a_resaved_one_passes(toy_muster, run):

@@ -1,5 +1,9 @@
 import json
 import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
 
 import pandas
 import pytest
@@ -16,6 +20,7 @@ FATE_COLUMNS = {
     "too large": "dropped_size",
     "receiver dead": "dropped_dead",
     "radio cut": "dropped_cut",
+    "congestion": "dropped_congestion",
 }
 
 
@@ -35,6 +40,19 @@ def fact(page, name):
 
 def picture(page):
     return page.evaluate("document.getElementById('map').toDataURL()")
+
+
+def message_counts(page, column=2):
+    """Column 1 is this tick's, and column 2 the trial's so far."""
+    lines = [
+        row.split("\t") for row in page.locator("#messages tbody tr:visible").all_inner_texts()
+    ]
+    return Counter({line[0].strip(): int(line[column].replace(",", "")) for line in lines})
+
+
+def stored_totals(folder):
+    row = pandas.read_csv(folder / "trials.csv").iloc[0]
+    return Counter({label: row.get(column, 0) for label, column in FATE_COLUMNS.items()})
 
 
 def click_world(page, x, y, *, side):
@@ -160,21 +178,17 @@ def test_the_dead_are_named_while_they_are(replay):
         ["fire", "policy=claims", "radio.range=9", "radio.loss=0.2", "radio.delay=1"],
         ["toy.toml", "agents=6"],
         ["toy.toml", "agents=6", "radio.max_bytes=3"],
+        ["toy.toml", "agents=6", "radio.capacity=9"],
     ],
 )
 def test_messages_add_up_to_the_trials_row(replay, tmp_path, words):
     page = replay(*words, "faults=[{kill=1, at=3, back=9}, {cut=[[0, 2, 4]], at=2, back=7}]")
     page.keyboard.press("End")
-    lines = [row.split("\t") for row in page.locator("#messages tbody tr").all_inner_texts()]
-    shown = {label.strip(): int(total.replace(",", "")) for label, _, total in lines}
-    row = pandas.read_csv(tmp_path / "run/trials.csv").iloc[0]
-    assert {label: shown.get(label, 0) for label in FATE_COLUMNS} == {
-        label: row[column] for label, column in FATE_COLUMNS.items()
-    }
+    assert message_counts(page) == stored_totals(tmp_path / "run")
 
     page.fill("#scrubber", "4")
     drawn = picture(page)
-    for box in page.locator("#messages input").all():
+    for box in page.locator("#messages input:visible").all():
         box.uncheck()
     assert picture(page) != drawn
 
@@ -193,6 +207,76 @@ def test_a_later_start_and_a_recording_cut_short(toy_muster, tmp_path, visit):
     page.select_option("#agent", label="ant_0")
     page.click("#forward")
     expect(fact(page, "Has mail from")).to_have_text("ant_1, ant_2, ant_3")
+
+
+def test_rounds_addressees_notes_and_a_coordinator_on_the_radio(replay, tmp_path):
+    words = ["policy=parley", "coordinator.policy=relay", "coordinator.position=[3, 0]"]
+    radio = ["radio.rounds=3", "radio.capacity=20", "radio.max_bytes=6", "radio.loss=0.2"]
+    crash = 'faults=[{crash="coordinator", rate=1, down=2, at=4, back=5}]'
+    page = replay("toy.toml", "toy.ragged=false", *words, *radio, crash)
+    page.fill("#scrubber", "2")
+    expect(page.locator("#messages-note")).to_contain_text("addressed")
+    all_rounds = message_counts(page, column=1)
+    by_round = Counter()
+    for label in ("round 1", "round 2", "round 3"):
+        page.select_option("#round", label=label)
+        assert message_counts(page, column=1) != all_rounds
+        by_round.update(message_counts(page, column=1))
+    assert by_round == all_rounds
+
+    page.select_option("#agent", label="ant_1")
+    expect(fact(page, "Notes")).to_have_text("round 0 round 1 round 2")
+    expect(fact(page, "Marks")).to_contain_text("sugar (")
+    page.select_option("#agent", label="coordinator")
+    expect(fact(page, "At")).to_have_text("(3, 0)")
+    expect(fact(page, "Sends")).to_contain_text(re.compile(r"bytes? to ant_\d in round"))
+    page.fill("#scrubber", "5")
+    expect(page.locator("#banner")).to_have_text("Crashed: coordinator")
+    page.keyboard.press("End")
+    assert message_counts(page) == stored_totals(tmp_path / "run")
+
+
+def test_a_burning_city_shows_its_losses_and_scouts(replay, tmp_path):
+    words = ["agents=3", "fire.scouts=1", "fire.size=16", "fire.fuel=8", "fire.stations=[[3, 2]]"]
+    page = replay("fire-blaze", *words)
+    expect(page.locator("#key")).to_contain_text("Triangles are scouts. Houses are stations.")
+    expect(fact(page, "Fighting")).to_have_text("0 of 2")
+    page.keyboard.press("End")
+    row = pandas.read_csv(tmp_path / "run/trials.csv").iloc[0]
+    assert row.lost > 0
+    expect(fact(page, "Buildings lost")).to_have_text(f"{row.lost:.0f}")
+    expect(fact(page, "Fires burning")).to_contain_text(f"0 of {row.ignited:.0f},")
+
+
+def test_a_domain_that_the_program_lacks_plays_plainly(toy_muster, muster, tmp_path, visit):
+    toy_muster("run", "toy.toml", "--out", "run", "--record", 1, "--mode", "in-process")
+    assert "drawn plainly" in muster("replay", "run").stderr
+    page = visit(tmp_path / "run/replay.html")
+    page.select_option("#agent", label="ant_1")
+    expect(fact(page, "Observes")).to_have_text(re.compile(r"\[.+\]"))
+    page.click("h1")
+    page.keyboard.press("End")
+    assert message_counts(page) == stored_totals(tmp_path / "run")
+
+
+@pytest.mark.parametrize("folder", ["fire-run", "rover-run", "rover-killed"])
+def test_a_recording_of_the_first_release_plays_whole(muster, tmp_path, visit, folder):
+    shutil.copytree(Path(__file__).parent / "data/0.1.0" / folder, tmp_path / folder)
+    muster("replay", folder)
+    page = visit(tmp_path / folder / "replay.html")
+    steps = pandas.read_csv(tmp_path / folder / "trials.csv").steps[0]
+    expect(page.locator("#clock")).to_have_text(f"Tick 0 of {steps}")
+    page.select_option("#agent", "0")
+    start = fact(page, "At").inner_text()
+    expect(fact(page, "Action")).to_be_visible()
+    page.fill("#scrubber", str(steps - 1))
+    expect(fact(page, "At")).not_to_have_text(start)
+    assert message_counts(page) == stored_totals(tmp_path / folder)
+    earlier_rules = "NOT VERIFIED" in subprocess.getoutput(
+        f"{muster.path} replay {tmp_path / folder} --verify"
+    )
+    assert ("earlier rules" in page.locator("#notice").inner_text()) == earlier_rules
+    expect(fact(page, "Last reward")).to_have_count(0 if earlier_rules else 1)
 
 
 @pytest.mark.parametrize("name", HOSTILE_NAMES)

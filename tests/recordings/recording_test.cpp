@@ -27,7 +27,7 @@ TEST_F(RecordingFile, HoldsEachTrialOfABatch) {
     EXPECT_EQ(read(trial), own);
     EXPECT_EQ(find_recordings(folder_).at(trial), path(trial));
   }
-  EXPECT_EQ(Recording(path()).settings()->to_toml(), scenario.settings.to_toml());
+  EXPECT_EQ(Recording(path()).header()->settings.to_toml(), scenario.settings.to_toml());
 }
 
 TEST_F(RecordingFile, HoldsATrialThatSpansSeveralFrames) {
@@ -98,9 +98,9 @@ TEST_F(RecordingFile, OfAnotherKindOrALaterFormatIsRefused) {
   EXPECT_THAT(open, ThrowsMessage<InputError>(HasSubstr("no recording")));
 
   wire::Recording later;
-  later.mutable_header()->set_format(2);
+  later.mutable_header()->set_format(3);
   write_file(path(), Compressor().frame(std::array{later.SerializeAsString()}));
-  EXPECT_THAT(open, ThrowsMessage<InputError>(HasSubstr("has format 2")));
+  EXPECT_THAT(open, ThrowsMessage<InputError>(HasSubstr("has format 3")));
 }
 
 TEST_F(RecordingFile, ThatCannotBeWrittenIsNamed) {

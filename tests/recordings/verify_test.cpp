@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "experiment/replay/mail_audit.h"
+#include "base/error.h"
 #include "experiment/replay/replay_page.h"
 #include "model/scenario/scenario_file.h"
 #include "results/storage/reader.h"
@@ -141,7 +141,6 @@ TEST_F(Verify, CatchesTampering) {
     record(scenario, ticks);
     EXPECT_FALSE(passes()) << finding;
     EXPECT_THAT(report(), HasSubstr(finding));
-    EXPECT_THROW(replay_page(registry(), folder_, {}), Mismatch);
   }
 }
 
@@ -185,6 +184,32 @@ TEST_F(Verify, NamesARecordingThatWasCutShort) {
   EXPECT_THAT(report(), HasSubstr("trial-0.pb.zst was cut short after 8 ticks"));
   std::filesystem::resize_file(path(), 10);
   EXPECT_FALSE(passes()) << "nothing was verified";
+}
+
+TEST_F(Verify, APageNeedsNoAgreementWithTheRulesButNamesAMissingTick) {
+  const Scenario scenario = eventful();
+  Ticks ticks = ticks_of(scenario);
+  ticks[5].state[0] += 1;
+  record(scenario, ticks);
+  EXPECT_FALSE(passes());
+  EXPECT_NO_THROW(replay_page(registry(), folder_, {}));
+  ticks.erase(ticks.begin() + 6);
+  record(scenario, ticks);
+  EXPECT_THAT([&] { replay_page(registry(), folder_, {}); },
+              testing::ThrowsMessage<InputError>(HasSubstr("trial-0.pb.zst: tick 6 is missing")));
+}
+
+TEST_F(Verify, TellsEarlierRulesFromAFailure) {
+  const Scenario scenario = eventful();
+  Ticks ticks = ticks_of(scenario);
+  Registry later = registry();
+  ++std::ranges::find(later.domains, "toy", &DomainSpec::name)->rules_version;
+  record(scenario, ticks);
+  EXPECT_THAT(report(later), HasSubstr("Verified 1 of 1"));
+  ticks[5].state[0] += 1;
+  record(scenario, ticks);
+  EXPECT_THAT(report(later), HasSubstr("was made under earlier rules"));
+  EXPECT_THAT(report(), testing::Not(HasSubstr("earlier rules")));
 }
 
 TEST_F(Verify, APageEndsAtItsLimitAndSaysHowToGoOn) {

@@ -11,7 +11,7 @@ function wireTransport(player) {
 
   /** @type {Record<string, () => void>} */
   const keys = {
-    " ": () => player.toggle(),
+    " ": () => byId(byId("play", HTMLElement).hidden ? "pause" : "play", HTMLElement).click(),
     ArrowLeft: step(-1),
     ArrowRight: step(1),
     Home: step(-Infinity),
@@ -42,7 +42,8 @@ function wireMap(player) {
   byId("zoom-out", HTMLElement).onclick = () => magnify(0.5, selectedSpot());
   byId("save", HTMLElement).onclick = () => player.save();
   byId("fit", HTMLElement).onclick = () => {
-    stage.camera = new Camera(stage.canvas, player.drawer);
+    // A plain drawer's bounds grow with a live trial.
+    stage.camera = new Camera(stage.canvas, makeDrawer(player.trial));
     player.draw();
   };
   stage.canvas.onwheel = (event) => {

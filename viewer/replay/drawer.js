@@ -6,12 +6,12 @@
  * @property {Pen} pen
  * @property {Camera} camera
  * @property {Frame} frame
- * @property {Spot[]} spots Where each agent is drawn.
+ * @property {Spot[]} spots Where each agent is drawn, and then a coordinator with a place.
  * @property {number} radius Of an agent.
  */
 
 /**
- * How a domain looks. Its script, in viewer/<domain>/, sets `makeDrawer`.
+ * How a domain looks. The script in its registration sets `makeDrawer`.
  * @typedef {object} Drawer
  * @property {Bounds} bounds In the world's units.
  * @property {boolean} yUp
@@ -24,11 +24,22 @@
  * @property {(frame: Frame, agent: number) => string} colour
  * @property {(frame: Frame) => [string, Content][]} worldFacts
  * @property {(frame: Frame, agent: number) => [string, Content][]} sightFacts
+ * @property {(frame: Frame) => Float32Array} [locate] Reads the positions from the state, for
+ *   recordings of release 0.1.0, which hold none.
  * @property {(frame: Frame, agent: number, action: Float32Array) => string} actionText
  */
 
-/** @type {(film: Film) => Drawer} */
-let makeDrawer = (film) => plainDrawer(visitedBounds(film));
+/** @type {(trial: Trial) => Drawer} */
+let makeDrawer = (trial) => ({
+  ...plainDrawer(visitedBounds(trial)),
+  ...(trial.placeless && { key: "The agents have no positions, and are drawn in a ring." }),
+});
+
+/** @param {number} count */
+function ringOf(count) {
+  const angles = upTo(count).map((place) => (2 * Math.PI * place) / count);
+  return Float32Array.from(angles.flatMap((angle) => [Math.sin(angle), Math.cos(angle)]));
+}
 
 /** @param {Float32Array} numbers */
 function numbersText(numbers) {
@@ -38,14 +49,14 @@ function numbersText(numbers) {
 
 /**
  * Everywhere that an agent has been, with a margin.
- * @param {Film} film
+ * @param {Trial} trial
  * @returns {Bounds}
  */
-function visitedBounds(film) {
+function visitedBounds(trial) {
   const low = [Infinity, Infinity];
   const high = [-Infinity, -Infinity];
-  for (const { positions } of film.frames) {
-    positions.forEach((place, index) => {
+  for (const { positions } of trial.frames) {
+    (positions.length > 0 ? positions : ringOf(4)).forEach((place, index) => {
       low[index % 2] = Math.min(low[index % 2], place);
       high[index % 2] = Math.max(high[index % 2], place);
     });
@@ -83,4 +94,27 @@ function plainDrawer(bounds) {
     sightFacts: (frame, agent) => [["Observes", numbersText(frame.observations(agent))]],
     actionText: (_frame, _agent, action) => numbersText(action),
   };
+}
+
+/**
+ * Each agent's way over the last few ticks.
+ * @param {Scene} scene
+ * @param {Trial} trial
+ * @param {number} since No trail starts before this tick.
+ */
+function drawTrails({ pen, camera, frame, spots }, trial, since = 0) {
+  const trailTicks = 8;
+  const oldest = Math.max(frame.tick - trailTicks, trial.first, since);
+  setStroke(pen, "rgb(0 114 178 / 35%)", 1);
+  spots.slice(0, trial.agents).forEach((spot, agent) => {
+    if (!camera.shows(spot, 0)) return;
+    pen.beginPath();
+    pen.moveTo(spot.x, spot.y);
+    for (let tick = frame.tick; tick >= oldest; tick--) {
+      const { positions } = trial.frame(tick);
+      const { x, y } = camera.spot(positions[2 * agent], positions[2 * agent + 1]);
+      pen.lineTo(x, y);
+    }
+    pen.stroke();
+  });
 }

@@ -1,4 +1,4 @@
-/** @typedef {{sender: number, receiver: number, fate: number}} Link */
+/** @typedef {{sender: number, receiver: number, fate: number, addressed?: boolean}} Link */
 
 /** More lines than this show nothing but ink, and slow the page. */
 const MOST_LINES = 2500;
@@ -6,43 +6,57 @@ const MOST_LINES = 2500;
 const MOST_INK = 60_000;
 
 /**
- * This frame's messages with one of the shown fates; if there are too many, an even sample.
- * @param {Mail} mail
+ * This frame's messages that pass the filter; if there are too many, an even sample.
  * @param {Frame} frame
- * @param {Set<number>} shown
+ * @param {MessageFilter} filter
  * @returns {{links: Link[], whole: boolean}}
  */
-function teamLinks(mail, frame, shown) {
-  const counts = mail.counts[frame.tick - mail.film.first];
-  const total = [...shown].reduce((sum, fate) => sum + counts[fate], 0);
-  const stride = Math.ceil(total / MOST_LINES);
+function teamLinks(frame, { fates, round }) {
+  const counts = countFates(frame, round);
+  const stride = Math.ceil([...fates].reduce((sum, fate) => sum + counts[fate], 0) / MOST_LINES);
   /** @type {Link[]} */
   const links = [];
-  let seen = 0;
-  for (const sender of total > 0 ? mail.senders(frame) : []) {
-    const fateAt = mail.fates(frame, sender);
-    for (let receiver = 0; receiver < mail.film.agents; receiver++) {
-      const fate = fateAt(receiver);
-      if (receiver !== sender && shown.has(fate) && seen++ % stride === 0) {
-        links.push({ sender, receiver, fate });
-      }
+  let skip = 0;
+  forEachRun(frame, round, ({ sender, to }, first, count, fate) => {
+    if (!fates.has(fate)) return;
+    for (; skip < count; skip += stride) {
+      links.push({ sender, receiver: first + skip, fate, addressed: to !== BROADCAST });
     }
-  }
+    skip -= count;
+  });
   return { links, whole: stride <= 1 };
 }
 
 /**
- * The links to one agent from all the living, whether or not they speak.
- * @param {Film} film
+ * The links to one slot from all the living, whether or not they speak.
+ * @param {Trial} trial
  * @param {Frame} frame
  * @param {number} receiver
  * @returns {Link[]}
  */
-function linksTo(film, frame, receiver) {
-  const absences = film.absences(frame.tick);
-  return upTo(film.agents)
-    .filter((sender) => sender !== receiver && absences[sender] === ABSENCE.none)
-    .map((sender) => ({ sender, receiver, fate: linkFate(frame.links(sender), receiver) }));
+function linksTo({ data }, frame, receiver) {
+  if (!frame.hasLinks || frame.absences[receiver] !== PRESENT) return [];
+  const unlisted = data.fates.indexOf("range");
+  return upTo(data.orders ? data.settings.agents : data.slots)
+    .filter((sender) => sender !== receiver && frame.absences[sender] === PRESENT)
+    .map((sender) => ({ sender, receiver, fate: fateAt(frame.links(sender), receiver) ?? unlisted }));
+}
+
+/**
+ * The addressed messages from and to one slot.
+ * @param {Frame} frame
+ * @param {number | null} round
+ * @param {number} slot
+ */
+function addressedLinks(frame, round, slot) {
+  /** @type {Link[]} */
+  const links = [];
+  forEachRun(frame, round, ({ sender, to }, receiver, _count, fate) => {
+    if (to !== BROADCAST && (sender === slot || to === slot)) {
+      links.push({ sender, receiver, fate, addressed: true });
+    }
+  });
+  return links;
 }
 
 /**
@@ -53,7 +67,7 @@ function linksTo(film, frame, receiver) {
  * @param {number} fate
  */
 function traceLinkEnd(pen, tip, along, fate) {
-  const [behind, beyond] = fate === FATE.delivered || fate === FATE.flying ? [1.5, 0] : [1, 1];
+  const [behind, beyond] = fate === DELIVERED ? [1.5, 0] : [1, 1];
   for (const side of [-1, 1]) {
     const x = 3 * along.x + side * 2.5 * along.y;
     const y = 3 * along.y - side * 2.5 * along.x;
@@ -66,10 +80,11 @@ function traceLinkEnd(pen, tip, along, fate) {
  * @param {Pen} pen
  * @param {Spot} from
  * @param {Spot} to
- * @param {number} fate
+ * @param {{fate: number, addressed?: boolean}} link
+ * @param {FateStyle} style
  * @param {number} gap How far short of each end the line stops.
  */
-function drawLink(pen, from, to, fate, gap) {
+function drawLink(pen, from, to, { fate, addressed }, { colour, dash }, gap) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   if (length <= 2 * gap + 4) return;
   const along = { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
@@ -79,14 +94,14 @@ function drawLink(pen, from, to, fate, gap) {
     x: from.x + along.x * distance - along.y * 1.5,
     y: from.y + along.y * distance + along.x * 1.5,
   });
-  const { colour, dash } = FATE_STYLES[fate];
-  setStroke(pen, colour, 1, dash);
+  const width = addressed ? 2.2 : 1;
+  setStroke(pen, colour, width, dash);
   pen.beginPath();
   traceLine(pen, at(gap), at(length - gap - 2));
   pen.stroke();
   pen.beginPath();
   traceLinkEnd(pen, at(length - gap - 2), along, fate);
-  strokePath(pen, colour, 1);
+  strokePath(pen, colour, width);
 }
 
 /**
@@ -99,8 +114,8 @@ function bundled(links, positions) {
   const crowdOf = new Uint32Array(positions.length / 2);
   crowds.forEach((crowd, number) => crowd.forEach((agent) => (crowdOf[agent] = number)));
   /** @param {Link} link */
-  const key = ({ sender, receiver, fate }) =>
-    8 * (crowds.length * crowdOf[sender] + crowdOf[receiver]) + fate;
+  const key = ({ sender, receiver, fate, addressed }) =>
+    512 * (crowds.length * crowdOf[sender] + crowdOf[receiver]) + 2 * fate + (addressed ? 1 : 0);
   return [...new Map(links.map((link) => [key(link), link])).values()].sort(
     (a, b) => b.fate - a.fate,
   );
@@ -109,11 +124,12 @@ function bundled(links, positions) {
 /**
  * @param {Scene} scene
  * @param {Link[]} links
+ * @param {FateStyle[]} styles
  * @returns {boolean} Whether all that are in view were drawn.
  */
-function drawLinks({ pen, camera, spots, radius }, links) {
+function drawLinks({ pen, camera, spots, radius }, links, styles) {
   const lines = links
-    .map(({ sender, receiver, fate }) => ({ from: spots[sender], to: spots[receiver], fate }))
+    .map((link) => ({ from: spots[link.sender], to: spots[link.receiver], link }))
     .map((line) => ({
       ...line,
       length: Math.hypot(line.to.x - line.from.x, line.to.y - line.from.y),
@@ -122,9 +138,9 @@ function drawLinks({ pen, camera, spots, radius }, links) {
   const ink = lines.reduce((sum, line) => sum + Math.min(line.length, 1000), 0);
   const opacity = Math.min(Math.max(80 / Math.sqrt(ink), 0.4), 1);
   const stride = Math.max(Math.ceil(ink / MOST_INK), 1);
-  for (const { from, to, fate } of lines.filter((_, index) => index % stride === 0)) {
-    pen.globalAlpha = fate === FATE.delivered ? Math.min(1.5 * opacity, 1) : opacity;
-    drawLink(pen, from, to, fate, radius + 1);
+  for (const { from, to, link } of lines.filter((_, index) => index % stride === 0)) {
+    pen.globalAlpha = link.fate === DELIVERED ? Math.min(1.5 * opacity, 1) : opacity;
+    drawLink(pen, from, to, link, styles[link.fate], radius + 1);
   }
   pen.globalAlpha = 1;
   return stride === 1;

@@ -1,49 +1,70 @@
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300];
 
-/** @param {ReplayData} data */
-function describeReplay({ settings, setting, noun, toml, trials, metric }) {
-  const title = settings.name || `${settings.domain}: ${settings.policy}`;
-  document.title = `${title} – Muster replay`;
-  fill("title", title);
-  const facts = [counted(settings.agents, noun), setting, `radio ${settings["radio.model"]}`];
-  fill("subtitle", [...(settings.name ? [settings.policy] : []), ...facts].join(" · "));
-  fill("scenario", toml);
-  for (const { trial, result } of trials) {
-    const outcome = result ? `${metric} ${formatNumber(result.value)}` : "cut short";
-    byId("trial", HTMLSelectElement).add(new Option(`${trial}: ${outcome}`));
-  }
-  const agents = byId("agent", HTMLSelectElement);
-  agents.add(new Option("none", ""));
-  for (const agent of upTo(settings.agents)) agents.add(new Option(`${noun}_${agent}`, `${agent}`));
-  fill("speed", ...SPEEDS.map((speed) => new Option(`${counted(speed, "tick")}/s`, `${speed}`)));
+/** @param {number} speed */
+function speedOption(speed) {
+  return new Option(`${counted(speed, "tick")}/s`, `${speed}`);
 }
 
-function startReplay() {
-  /** @type {ReplayData} */
-  const data = pageData();
-  describeReplay(data);
-  // Most pairs of a large team are out of range, and their lines would hide the rest.
-  const shownFates = new Set(upTo(FATE_STYLES.length).filter((fate) => fate !== FATE.range));
-  const picker = byId("trial", HTMLSelectElement);
-  /** @type {Player | undefined} */
-  let player;
+/** The page around the player, which stays as trials come and go. */
+class Viewer {
+  /** @param {ReplayData} data */
+  constructor(data) {
+    this.data = data;
+    /** @type {Player | undefined} */
+    this.player = undefined;
+    this.messages = new MessagePanel(data, () => this.player?.refresh());
+    const { settings, setting, noun, toml, slots } = data;
+    const title = settings.name || `${settings.domain}: ${settings.policy}`;
+    document.title = `${title} – Muster replay`;
+    fill("title", title);
+    const facts = [counted(settings.agents, noun), setting, `radio ${settings["radio.model"]}`];
+    fill("subtitle", [settings.name && settings.policy, ...facts].filter(Boolean).join(" · "));
+    fill("scenario", toml);
+    const agents = byId("agent", HTMLSelectElement);
+    agents.add(new Option("none", ""));
+    for (const slot of upTo(slots)) agents.add(new Option(slotName(data, slot), `${slot}`));
+    fill("speed", ...SPEEDS.map(speedOption));
+    new ResizeObserver(() => this.player?.draw()).observe(byId("stage", HTMLElement));
+  }
 
-  const open = async () => {
-    const index = picker.selectedIndex;
-    const film = new Film(data, data.trials[index], await pageBlob(index));
-    if (index !== picker.selectedIndex) return;
-    const earlier = player;
+  /** @param {Trial} trial */
+  show(trial) {
+    const earlier = this.player;
     earlier?.seek(0);
-    player = new Player(film, shownFates);
+    const player = new Player(trial, this.messages);
+    this.player = player;
     player.select(earlier?.selected ?? null);
     if (!earlier) byId("speed", HTMLSelectElement).value = `${player.drawer.ticksPerSecond}`;
     wireTransport(player);
     wireMap(player);
-    document.body.dataset.trial = `${film.trial.trial}`;
+    document.body.dataset.trial = `${trial.summary.trial}`;
+    return player;
+  }
+}
+
+/**
+ * Offers the trials whose frames are in the page.
+ * @param {Viewer} viewer
+ */
+function playRecordings(viewer) {
+  const { data } = viewer;
+  const picker = byId("trial", HTMLSelectElement);
+  for (const { trial, result } of data.trials) {
+    picker.add(new Option(`${trial}${result ? `: ${data.metric} ${formatNumber(result.value)}` : ""}`));
+  }
+  const open = async () => {
+    const index = picker.selectedIndex;
+    const trial = new Trial(data, data.trials[index]);
+    const reader = new ArrayReader(await pageBlob(index));
+    if (index !== picker.selectedIndex) return;
+    while (!reader.done) trial.add(reader.frame());
+    viewer.show(trial);
   };
   picker.onchange = open;
-  new ResizeObserver(() => player?.draw()).observe(byId("stage", HTMLElement));
   open();
 }
 
-addEventListener("DOMContentLoaded", startReplay);
+/** @type {(viewer: Viewer) => void} Feeds the page. The scripts of the live page replace it. */
+let feedViewer = playRecordings;
+
+addEventListener("DOMContentLoaded", () => feedViewer(new Viewer(pageData())));

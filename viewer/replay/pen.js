@@ -42,6 +42,31 @@ function traceLine(pen, from, to) {
 
 /**
  * @param {Pen} pen
+ * @param {Spot} centre
+ * @param {number} reach
+ */
+function traceCross(pen, { x, y }, reach) {
+  traceLine(pen, { x: x - reach, y: y - reach }, { x: x + reach, y: y + reach });
+  traceLine(pen, { x: x - reach, y: y + reach }, { x: x + reach, y: y - reach });
+}
+
+/**
+ * A regular polygon with a corner at the top.
+ * @param {Pen} pen
+ * @param {Spot} centre
+ * @param {number} radius
+ * @param {number} corners
+ */
+function tracePolygon(pen, { x, y }, radius, corners) {
+  for (const corner of upTo(corners)) {
+    const angle = (2 * Math.PI * corner) / corners;
+    pen.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
+  }
+  pen.closePath();
+}
+
+/**
+ * @param {Pen} pen
  * @param {string} colour
  * @param {number} width
  * @param {number[]} dash
@@ -77,11 +102,17 @@ function fillPath(pen, colour) {
  * @param {Spot} centre
  * @param {number} size
  * @param {string} colour
+ * @param {string} [halo] A colour around the letters, to lift them off the ground.
  */
-function drawLabel(pen, text, centre, size, colour) {
+function drawLabel(pen, text, centre, size, colour, halo) {
   pen.font = `${Math.round(size)}px Arial, sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
+  if (halo) {
+    setStroke(pen, halo, 3);
+    pen.lineJoin = "round";
+    pen.strokeText(text, centre.x, centre.y + size / 14);
+  }
   pen.fillStyle = colour;
   pen.fillText(text, centre.x, centre.y + size / 14);
 }

@@ -1,34 +1,46 @@
 /** Plays one trial, and keeps the page in step with it. */
 class Player {
   /**
-   * @param {Film} film
-   * @param {Set<number>} shownFates
+   * @param {Trial} trial It has at least one frame.
+   * @param {MessagePanel} messages
    */
-  constructor(film, shownFates) {
-    this.film = film;
-    this.shownFates = shownFates;
-    this.mail = new Mail(film);
-    this.drawer = makeDrawer(film);
-    this.stage = new Stage(film, this.drawer);
-    this.timeline = new Timeline(film);
-    this.messages = new MessagePanel(this.mail, shownFates, () => this.refresh());
+  constructor(trial, messages) {
+    this.trial = trial;
+    this.messages = messages;
+    this.drawer = makeDrawer(trial);
+    this.stage = new Stage(trial, this.drawer);
+    this.timeline = new Timeline(trial);
     this.scrubber = byId("scrubber", HTMLInputElement);
-    this.scrubber.min = `${film.first}`;
-    this.scrubber.max = `${film.last}`;
     /** A tick, and the share of the way to the next. */
-    this.time = film.first;
+    this.time = trial.first;
     /** @type {number | null} */
     this.selected = null;
-    this.focus = this.focusOn(film.frames[0]);
+    /** @type {Focus} */
+    this.focus = { selected: null, links: [], whole: true };
     /** @type {number | null} The pending animation frame. */
     this.playing = null;
+    /** @type {number | null} While it follows a running world, that world's ticks a second. */
+    this.followedPace = null;
     fill("key", this.drawer.key);
-    fill("notice", filmNotice(film));
-    byId("notice", HTMLElement).hidden = filmNotice(film) === "";
+    this.takeNewFrames();
   }
 
   get tick() {
     return Math.floor(this.time);
+  }
+
+  takeNewFrames() {
+    const { trial, drawer } = this;
+    for (let tick = trial.last; trial.frame(tick).positions.length === 0; tick--) {
+      const frame = trial.frame(tick);
+      frame.positions = drawer.locate?.(frame) ?? ringOf(trial.data.slots);
+    }
+    this.time = Math.max(this.time, trial.first);
+    this.scrubber.min = `${trial.first}`;
+    this.scrubber.max = `${trial.last}`;
+    this.timeline.update();
+    fill("notice", trial.summary.notice);
+    byId("notice", HTMLElement).hidden = trial.summary.notice === "";
   }
 
   /**
@@ -37,9 +49,9 @@ class Player {
    */
   seek(tick) {
     if (this.playing !== null) cancelAnimationFrame(this.playing);
-    this.playing = null;
+    this.playing = this.followedPace = null;
     fill("play", "Play");
-    this.time = Math.min(Math.max(tick, this.film.first), this.film.last);
+    this.time = Math.min(Math.max(tick, this.trial.first), this.trial.last);
     this.refresh();
   }
 
@@ -48,9 +60,20 @@ class Player {
       this.seek(this.tick);
       return;
     }
-    if (this.time >= this.film.last) this.seek(this.film.first);
+    if (this.time >= this.trial.last) this.seek(this.trial.first);
     fill("play", "Pause");
     this.playing = requestAnimationFrame((now) => this.advance(now, now));
+  }
+
+  /**
+   * Glides on to the newest frame.
+   * @param {number} pace The world's, in ticks a second.
+   */
+  follow(pace) {
+    this.followedPace = pace;
+    this.time = Math.max(this.time, this.trial.last - 2);
+    this.playing ??= requestAnimationFrame((now) => this.advance(now, now));
+    this.refresh();
   }
 
   /**
@@ -58,41 +81,45 @@ class Player {
    * @param {number} now In milliseconds.
    */
   advance(then, now) {
-    const before = this.tick;
-    // A hidden tab gets no frames, and should not find the film over when it is back.
+    const { tick, followedPace, trial } = this;
+    // A hidden tab gets no frames, and should not find the trial over when it is back.
     const seconds = Math.min(now - then, 250) / 1000;
-    this.time += seconds * Number(byId("speed", HTMLSelectElement).value);
-    if (this.time >= this.film.last) {
-      this.seek(this.film.last);
-      return;
+    this.time += seconds * (followedPace ?? Number(byId("speed", HTMLSelectElement).value));
+    if (this.time < trial.last) {
+      if (this.tick === tick) this.draw();
+      else this.refresh();
+      this.playing = requestAnimationFrame((next) => this.advance(now, next));
+    } else if (followedPace === null) {
+      this.seek(trial.last);
+    } else {
+      [this.time, this.playing] = [trial.last, null];
+      this.refresh();
     }
-    if (this.tick === before) this.draw();
-    else this.refresh();
-    this.playing = requestAnimationFrame((next) => this.advance(now, next));
   }
 
-  /** @param {number | null} agent */
-  select(agent) {
-    this.selected = agent;
-    byId("agent", HTMLSelectElement).value = `${agent ?? ""}`;
+  /** @param {number | null} slot */
+  select(slot) {
+    this.selected = slot;
+    byId("agent", HTMLSelectElement).value = `${slot ?? ""}`;
     this.refresh();
   }
 
   /** Updates all that depends on the tick or the selection. */
   refresh() {
-    const { film, mail, drawer, selected, tick } = this;
-    const frame = film.frame(tick);
+    const { trial, drawer, selected, tick } = this;
+    const frame = trial.frame(tick);
     this.scrubber.value = `${tick}`;
-    fill("clock", `Tick ${tick} of ${film.trial.ticks}`);
-    fill("banner", ...faultLines(film, tick).map((line) => element("div", {}, line)));
+    byId("follow", HTMLElement).ariaPressed = `${this.followedPace !== null}`;
+    fill("clock", `Tick ${tick} of ${trial.summary.ticks}`);
+    fill("banner", ...faultLines(trial, frame).map((line) => element("div", {}, line)));
     fill("world", factList(drawer.worldFacts(frame)));
     fill(
       "inspector",
       selected === null
         ? element("p", { className: "faint" }, "Click an agent for what it sees and hears.")
-        : factList(agentFacts(mail, drawer, frame, selected)),
+        : factList(slotFacts(trial, drawer, frame, selected)),
     );
-    this.messages.show(tick);
+    this.messages.show(trial, frame);
     this.focus = this.focusOn(frame);
     this.draw();
   }
@@ -102,32 +129,34 @@ class Player {
    * @returns {Focus}
    */
   focusOn(frame) {
-    const { film, selected, shownFates } = this;
-    if (selected === null) {
-      const { links, whole } = teamLinks(this.mail, frame, shownFates);
-      return { selected, links: bundled(links, frame.positions), whole, audible: new Set() };
+    const { trial, selected } = this;
+    const { filter } = this.messages;
+    if (selected === null || !frame.hasLinks || (selected === trial.agents && trial.data.orders)) {
+      const { links, whole } = teamLinks(frame, filter);
+      return { selected, links: bundled(links, frame.positions), whole };
     }
-    const alive = film.absences(frame.tick)[selected] === ABSENCE.none;
-    const links = alive ? linksTo(film, frame, selected) : [];
-    const heard = links.filter(({ fate }) => fate === FATE.delivered);
+    const links = linksTo(trial, frame, selected);
+    const heard = links.filter(({ fate }) => fate === DELIVERED);
+    const shown = [...links, ...addressedLinks(frame, filter.round, selected)].filter(({ fate }) =>
+      filter.fates.has(fate),
+    );
     return {
       selected,
-      links: bundled(
-        links.filter(({ fate }) => shownFates.has(fate)),
-        frame.positions,
-      ),
+      links: bundled(shown, frame.positions),
       whole: true,
       audible: new Set(heard.map(({ sender }) => sender)),
     };
   }
 
   draw(density = devicePixelRatio) {
-    const { selected, whole } = this.focus;
+    const { selected, whole, audible, links } = this.focus;
     const allDrawn = this.stage.draw(this.time, this.focus, density);
     this.timeline.draw(this.time);
     const notes = [
       selected !== null &&
-        `Lines lead to ${this.film.name(selected)}; those it cannot hear are pale.`,
+        audible &&
+        `Lines lead to ${this.trial.name(selected)}; those it cannot hear are pale.`,
+      links.some((link) => link.addressed) && "Thick lines are addressed messages.",
       !(whole && allDrawn) && "Too many lines: a sample is drawn.",
     ];
     fill("messages-note", notes.filter(Boolean).join(" "));
@@ -135,7 +164,7 @@ class Player {
 
   save() {
     const printDensity = 3;
-    const name = `trial ${this.film.trial.trial} tick ${this.tick}`;
+    const name = `trial ${this.trial.summary.trial} tick ${this.tick}`;
     this.draw(printDensity);
     this.stage.snapshot((picture) => download(name, "png", picture));
     this.draw();

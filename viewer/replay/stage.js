@@ -33,17 +33,48 @@ function crowdOffsets(positions) {
  * @property {number | null} selected
  * @property {Link[]} links
  * @property {boolean} whole Whether they are all there are, and not a sample.
- * @property {Set<number>} audible Whom the selected agent can hear.
+ * @property {Set<number>} [audible] Whom the selected agent can hear, if that is known.
  */
+
+const COORDINATOR_COLOUR = "#6a3d9a";
+
+/** @param {number} radius Of an agent. */
+function coordinatorRadius(radius) {
+  return Math.max(1.4 * radius, 10);
+}
+
+/**
+ * The places that a slot's policy marked in this tick, each with its label.
+ * @param {Scene} scene
+ * @param {number} slot
+ */
+function drawMarks({ pen, camera, frame, spots }, slot) {
+  const marks = frame.marks.filter((mark) => mark.slot === slot);
+  for (const { x, y, label } of marks) {
+    const spot = camera.spot(x, y);
+    if (spots[slot] && marks.length <= 3) {
+      pen.beginPath();
+      traceLine(pen, spots[slot], spot);
+      setStroke(pen, COORDINATOR_COLOUR, 1.5, [1, 3]);
+      pen.stroke();
+    }
+    pen.beginPath();
+    traceCircle(pen, spot, 7);
+    strokePath(pen, "white", 4);
+    strokePath(pen, COORDINATOR_COLOUR, 2);
+    drawLabel(pen, label, { x: spot.x, y: spot.y - 17 }, 12, COORDINATOR_COLOUR, "white");
+  }
+}
 
 /** The map: the world, its agents and their messages. */
 class Stage {
   /**
-   * @param {Film} film
+   * @param {Trial} trial
    * @param {Drawer} drawer
    */
-  constructor(film, drawer) {
-    this.film = film;
+  constructor(trial, drawer) {
+    this.styles = fateStyles(trial.data.fates);
+    this.trial = trial;
     this.drawer = drawer;
     this.canvas = byId("map", HTMLCanvasElement);
     this.camera = new Camera(this.canvas, drawer);
@@ -61,20 +92,19 @@ class Stage {
     const { camera, drawer } = this;
     const pen = freshPen(this.canvas, density);
     camera.measure();
-    const frame = this.film.frame(Math.floor(time));
+    const frame = this.trial.frame(Math.floor(time));
     const radius = Math.min(Math.max(drawer.agentSize * camera.scale, 3), 11);
     this.spots = this.place(time, radius);
     const scene = { pen, camera, frame, spots: this.spots, radius };
     drawer.ground(scene);
-    if (selected !== null) this.drawSelection(scene, selected);
-    const whole = drawLinks(scene, links);
-    const absences = this.film.absences(frame.tick);
-    this.spots.forEach((spot, agent) => {
-      pen.globalAlpha = selected === null || agent === selected || audible.has(agent) ? 1 : 0.55;
-      if (camera.shows(spot, radius))
-        this.drawAgent(scene, agent, absences[agent] !== ABSENCE.none);
+    if (selected !== null && this.spots[selected]) this.drawSelection(scene, selected);
+    const whole = drawLinks(scene, links, this.styles);
+    this.spots.forEach((spot, slot) => {
+      pen.globalAlpha = !audible || slot === selected || audible.has(slot) ? 1 : 0.55;
+      if (camera.shows(spot, 3 * radius)) this.drawSlot(scene, slot);
     });
     pen.globalAlpha = 1;
+    if (selected !== null) drawMarks(scene, selected);
     return whole;
   }
 
@@ -85,7 +115,7 @@ class Stage {
   place(time, radius) {
     /** @param {number} tick */
     const spotsAt = (tick) => {
-      const { positions } = this.film.frame(tick);
+      const { positions } = this.trial.frame(tick);
       return crowdOffsets(positions).map((offset, agent) => {
         const { x, y } = this.camera.spot(positions[2 * agent], positions[2 * agent + 1]);
         return { x: x + offset.x * radius, y: y + offset.y * radius };
@@ -105,33 +135,38 @@ class Stage {
    */
   drawSelection(scene, agent) {
     const { pen, frame, spots, radius } = scene;
-    if (this.film.step(frame.tick)?.absences[agent] === ABSENCE.none)
+    const isAgent = agent < this.trial.agents;
+    if (isAgent && frame.rewards.length > 0 && frame.absences[agent] === PRESENT) {
       this.drawer.view(scene, agent);
+    }
     pen.beginPath();
-    traceCircle(pen, spots[agent], radius + 4);
+    traceCircle(pen, spots[agent], (isAgent ? radius : coordinatorRadius(radius)) + 4);
     strokePath(pen, COLOURS.black, 2);
   }
 
   /**
    * @param {Scene} scene
-   * @param {number} agent
-   * @param {boolean} absent
+   * @param {number} slot
    */
-  drawAgent(scene, agent, absent) {
-    const { pen, frame, spots, radius } = scene;
-    const { x, y } = spots[agent];
+  drawSlot(scene, slot) {
+    const { pen, frame, spots } = scene;
+    const isAgent = slot < this.trial.agents;
+    const radius = isAgent ? scene.radius : coordinatorRadius(scene.radius);
+    const absent = frame.absences[slot] !== PRESENT;
     pen.beginPath();
-    this.drawer.outline(scene, agent);
-    fillPath(pen, absent ? "#c4cad2" : this.drawer.colour(frame, agent));
+    if (isAgent) this.drawer.outline(scene, slot);
+    else tracePolygon(pen, spots[slot], radius, 6);
+    const colour = isAgent ? this.drawer.colour(frame, slot) : COORDINATOR_COLOUR;
+    fillPath(pen, absent ? "#c4cad2" : colour);
     strokePath(pen, "white", 1);
     if (absent) {
       pen.beginPath();
-      traceLine(pen, { x: x - radius, y: y - radius }, { x: x + radius, y: y + radius });
-      traceLine(pen, { x: x - radius, y: y + radius }, { x: x + radius, y: y - radius });
-      strokePath(pen, COLOURS.black, 2);
+      traceCross(pen, spots[slot], isAgent ? radius : 0.7 * radius);
+      strokePath(pen, COLOURS.black, Math.min(radius / 3, 2));
     } else if (radius >= 8) {
       pen.globalAlpha = 1;
-      drawLabel(pen, `${agent}`, spots[agent], agent < 100 ? 1.1 * radius : 0.8 * radius, "white");
+      const size = isAgent && slot >= 100 ? 0.8 * radius : 1.1 * radius;
+      drawLabel(pen, isAgent ? `${slot}` : "C", spots[slot], size, "white");
     }
   }
 

@@ -1,7 +1,6 @@
 // The rows of floats are those of model/rover/layout.h.
 
 const QUADRANTS = ["Front left", "Back left", "Back right", "Front right"];
-const TRAIL_TICKS = 8;
 /** The corners of a rover's arrow: an angle from its heading, and a length in radii. */
 const ARROW = [
   [0, 1.7],
@@ -47,28 +46,6 @@ function drawPois({ pen, camera, frame }, reach) {
 }
 
 /**
- * @param {Scene} scene
- * @param {Film} film
- */
-function drawTrails({ pen, camera, frame, spots }, film) {
-  const { "rover.episodic": episodic, "rover.period": period } = film.data.settings;
-  const episodeStart = episodic ? frame.tick - (frame.tick % period) : 0;
-  const oldest = Math.max(frame.tick - TRAIL_TICKS, film.first, episodeStart);
-  setStroke(pen, "rgb(0 114 178 / 35%)", 1);
-  spots.forEach((spot, agent) => {
-    if (!camera.shows(spot, 0)) return;
-    pen.beginPath();
-    pen.moveTo(spot.x, spot.y);
-    for (let tick = frame.tick; tick >= oldest; tick--) {
-      const { positions } = film.frame(tick);
-      const { x, y } = camera.spot(positions[2 * agent], positions[2 * agent + 1]);
-      pen.lineTo(x, y);
-    }
-    pen.stroke();
-  });
-}
-
-/**
  * A wedge for each sensor, whose area is its share of the strongest of its kind.
  * @param {Scene} scene
  * @param {number} agent
@@ -91,9 +68,10 @@ function drawSensors({ pen, frame, spots }, agent) {
   });
 }
 
-makeDrawer = (film) => {
-  const { "rover.size": size, "rover.speed": speed, "rover.coupling": crew } = film.data.settings;
-  const { "rover.min_distance": near, "rover.observation_radius": far } = film.data.settings;
+makeDrawer = (trial) => {
+  const { "rover.size": size, "rover.speed": speed, "rover.coupling": crew } = trial.data.settings;
+  const { "rover.min_distance": near, "rover.observation_radius": far } = trial.data.settings;
+  const { "rover.episodic": episodic, "rover.period": period } = trial.data.settings;
   const reach = Math.min(near, far || near);
   /** @param {number} part */
   const clamped = (part) => formatNumber(Math.min(Math.max(part, -speed), speed));
@@ -115,7 +93,8 @@ makeDrawer = (film) => {
       pen.clip();
       drawPois(scene, reach);
       pen.restore();
-      drawTrails(scene, film);
+      const { tick } = scene.frame;
+      drawTrails(scene, trial, episodic ? tick - (tick % period) : 0);
     },
     view: drawSensors,
     outline({ pen, frame, spots, radius }, agent) {
@@ -126,6 +105,7 @@ makeDrawer = (film) => {
       }
       pen.closePath();
     },
+    locate: ({ state }) => state.subarray(2, 2 + 4 * state[0]).filter((_, index) => index % 4 < 2),
     worldFacts: (frame) => [
       ["Field", `${formatNumber(size)} × ${formatNumber(size)}`],
       ["POIs", formatNumber(frame.state[1])],

@@ -3,17 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
+#include <memory>
+#include <optional>
 
 #include "model/fire/physics.h"
+#include "model/fire/views.h"
 
 namespace muster::fire {
 namespace {
-
-/// A JSON list as text: a large map has millions of numbers, and a `Value` for each is costly.
-std::string list_text(const std::vector<int>& numbers) {
-  return fmt::format("[{}]", fmt::join(numbers, ","));
-}
 
 /// Lengths of the runs of road and of buildings in turn, row by row, starting with road.
 std::vector<int> ground_runs(const City& city) {
@@ -28,13 +25,12 @@ std::vector<int> ground_runs(const City& city) {
 }
 
 /// The visible cells as strips: dx, dy and width.
-std::vector<int> view_from(const Physics& physics, Cell from) {
-  std::vector<int> strips;
+std::vector<float> view_from(const City& city, const Vision& vision, Cell from) {
+  std::vector<float> strips;
   std::optional<Cell> next;
-  for (const Cell cell :
-       Outlook(physics.city, physics.vision, from).cells(physics.vision.top_intensity)) {
+  for (const Cell cell : Outlook(city, vision, from).cells(vision.top_intensity)) {
     if (cell != next) {
-      strips.insert(strips.end(), {cell.x - from.x, cell.y - from.y, 0});
+      write_numbers(strips, {cell.x - from.x, cell.y - from.y, 0});
     }
     ++strips.back();
     next = cell + Cell{1, 0};
@@ -44,23 +40,20 @@ std::vector<int> view_from(const Physics& physics, Cell from) {
 
 }  // namespace
 
-Value scenery(const Settings& settings, std::span<const Point> visited) {
-  const Physics physics(settings);
-  // Many cells have a view of the same shape.
-  std::map<std::string, Value::List> cells_by_view;
-  for (const Point& place : physics.sees_all ? std::span<const Point>() : visited) {
-    const Cell cell{static_cast<int>(place.x), static_cast<int>(place.y)};
-    cells_by_view[list_text(view_from(physics, cell))].emplace_back(physics.city.index(cell));
-  }
-  Value::List views;
-  for (const auto& [strips, cells] : cells_by_view) {
-    views.emplace_back(Value::Table{{"strips", strips}, {"from", cells}});
-  }
-  return Value::Table{{"width", physics.city.width()},
-                      {"height", physics.city.height()},
-                      {"ground", list_text(ground_runs(physics.city))},
-                      {"topIntensity", physics.vision.top_intensity},
-                      {"views", views}};
+Scenery scenery(const Settings& settings) {
+  const auto physics = std::make_shared<const Physics>(settings);
+  // As text: a large map has millions of numbers, and a `Value` for each is costly.
+  const std::string ground = fmt::format("[{}]", fmt::join(ground_runs(physics->city), ","));
+  return {.fixed = Value::Table{{"width", physics->city.width()},
+                                {"height", physics->city.height()},
+                                {"ground", ground},
+                                {"topIntensity", physics->vision.top_intensity}},
+          .view = [physics](std::size_t agent, Point place) {
+            const Cell cell{static_cast<int>(place.x), static_cast<int>(place.y)};
+            return physics->sees_all || !physics->city.contains(cell)
+                       ? std::vector<float>()
+                       : view_from(physics->city, physics->vision_of(agent), cell);
+          }};
 }
 
 }  // namespace muster::fire

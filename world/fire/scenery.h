@@ -1,13 +1,10 @@
 #pragma once
 
-#include <span>
-
-#include "model/radio.h"
-#include "model/scenario/settings.h"
+#include "model/domain.h"
 
 namespace muster::fire {
 
-/// The city, and the view from each visited cell, for viewer/fire/.
-Value scenery(const Settings& settings, std::span<const Point> visited);
+/// The city, and the cells that an agent sees from each place, for viewer/fire/city.js.
+Scenery scenery(const Settings& settings);
 
 }  // namespace muster::fire

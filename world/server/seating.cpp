@@ -171,6 +171,15 @@ std::optional<Seconds> Seating::lost_for(std::size_t slot, Seconds now) const {
   return host != nullptr && lost(*host, now) ? std::optional(now - host->heard) : std::nullopt;
 }
 
+const std::string* Seating::host_name(std::size_t slot) const {
+  return seats_[slot].host == nullptr ? nullptr : &seats_[slot].host->status.name();
+}
+
+bool Seating::stopped(std::size_t slot) const {
+  const Host* host = seats_[slot].host;
+  return host != nullptr && std::ranges::count(host->status.stopped(), seats_[slot].ticket) > 0;
+}
+
 std::string Seating::whereabouts(std::size_t slot, std::uint32_t pid, Seconds now) const {
   const Host* host = seats_[slot].host;
   if (host == nullptr) {
@@ -181,9 +190,9 @@ std::string Seating::whereabouts(std::size_t slot, std::uint32_t pid, Seconds no
     return fmt::format("its host {} {} {:.0f} s ago", host->status.name(),
                        host->status.leaving() ? "left" : "fell silent", now - host->heard);
   }
-  const bool stopped = std::ranges::count(host->status.stopped(), seats_[slot].ticket) > 0;
   const std::string process = pid == 0 ? "its process" : fmt::format("process {}", pid);
-  return fmt::format("{} on {} is {}", process, host->status.name(), stopped ? "stopped" : "alive");
+  return fmt::format("{} on {} is {}", process, host->status.name(),
+                     stopped(slot) ? "stopped" : "alive");
 }
 
 wire::Roster Seating::roster_for(const Host& host) const {

@@ -22,6 +22,7 @@ struct Surroundings {
   Logger log_fault;                       ///< For what no plan foresaw, and its end.
   std::function<std::uint64_t()> secret;  ///< A number that nobody can guess, and not 0.
   std::function<void()> retried;          ///< Optional.
+  std::function<Seconds()> next_tick;     ///< Optional. No tick starts earlier.
   std::uint64_t pass = 0;                 ///< What a host must know to join.
 };
 
@@ -56,6 +57,9 @@ class Seating {
   std::optional<std::size_t> slot_of(std::uint64_t ticket) const;
   /// For how long the slot's host has been silent, if that is long enough to call it lost.
   std::optional<Seconds> lost_for(std::size_t slot, Seconds now) const;
+  /// Null if the slot has no host.
+  const std::string* host_name(std::size_t slot) const;
+  bool stopped(std::size_t slot) const;
   /// What is known of why the slot does not answer.
   std::string whereabouts(std::size_t slot, std::uint32_t pid, Seconds now) const;
 

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/log.h"
+#include "proto/protobuf_log.h"
 #include "proto/world_channel.h"
 #include "world/server/server.h"
 
@@ -48,10 +49,13 @@ std::size_t plan_process_run(const Job& job) {
 }
 
 RunNotes serve(const Job& job, const ServeOptions& options) {
-  // A peer's broken text would otherwise reach our standard error once for each frame.
-  google::protobuf::SetLogHandler(nullptr);
-  const std::size_t lanes = plan_process_run(job);
   EventLoop loop;
+  return serve(job, options, loop);
+}
+
+RunNotes serve(const Job& job, const ServeOptions& options, EventLoop& loop) {
+  silence_protobuf_log();
+  const std::size_t lanes = plan_process_run(job);
   WorldChannel channel(loop, options.endpoint, options.keys, log_as_world);
   options.listening(channel.endpoint());
   Server server(job, lanes,
@@ -60,7 +64,11 @@ RunNotes serve(const Job& job, const ServeOptions& options) {
                  .log_fault = [&](const std::string& line) { report_fault(job, "world", line); },
                  .secret = secret_number,
                  .retried = options.retried,
+                 .next_tick = options.next_tick,
                  .pass = options.keys.pass});
+  if (options.started) {
+    options.started(server);
+  }
   const auto dismiss = [&](const std::string& error) {
     server.dismiss(error);
     const Seconds end = loop.now() + kLongestFarewell;

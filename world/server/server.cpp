@@ -49,7 +49,10 @@ Seconds Server::advance(Seconds now) {
   set_clock(now);
   listening_since_ = listening_since_.value_or(now);
   const auto active = [&] { return phase_ != Phase::kDismissed && !finished(); };
-  const auto due = [&] { return phase_ == Phase::kRollCall ? next_tick_ : now; };
+  const auto due = [&] {
+    const Seconds held_until = outside_.next_tick ? outside_.next_tick() : 0;
+    return phase_ == Phase::kRollCall ? std::max(next_tick_, held_until) : now;
+  };
   if (active() && anyone_awaited()) {
     enforce_deadline();
     watch_the_wait();
@@ -135,10 +138,12 @@ void Server::next_phase() {
 
 void Server::call_roll() {
   enter(Phase::kRollCall);
+  carry_out_kills();
   for (const FaultPlan::Kill& kill : scenario_.faults.kills) {
     const bool dead =
         batches_.running() && scenario_.faults.dead(kill.slot, batches_.simulation().tick());
-    if (dead == switchboard_.seating().vacant(kill.slot) || finished()) {
+    if (dead == switchboard_.seating().vacant(kill.slot) || killed_.contains(kill.slot) ||
+        finished()) {
       continue;
     }
     Player& player = players_[kill.slot];
@@ -176,11 +181,12 @@ void Server::begin_round() {
 }
 
 bool Server::is_ready(std::size_t slot) {
-  if (switchboard_.seating().vacant(slot)) {
+  Absence& absence = batches_.simulation().inputs().absences[slot];
+  if (absence == Absence::kPlanned) {
     return false;
   }
   if (std::exchange(players_[slot].owes_miss, false) || !switchboard_.idle(slot)) {
-    batches_.simulation().inputs().absences[slot] = Absence::kMissed;
+    absence = Absence::kMissed;
     return false;
   }
   return true;
@@ -233,7 +239,8 @@ void Server::end_tick() {
 
 void Server::answered(std::size_t slot, const wire::Answer& answer) {
   Player& player = players_[slot];
-  if (std::exchange(player.lapsed, false)) {
+  const bool replaced = deadline_ && answer.sequence() == 1 && !player.starting;
+  if (std::exchange(player.lapsed, false) || replaced) {
     outside_.log_fault(fmt::format("{} is back {}", scenario_.slot_name(slot), moment()));
   }
   player.starting = false;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,12 @@
 #include "world/server/switchboard.h"
 
 namespace muster {
+
+struct ProcessState {
+  std::string host;
+  std::uint32_t pid = 0;
+  const char* state = "";  ///< docs/watching.md lists them.
+};
 
 /// Runs a job in lock step with worker processes, and decides what a fault does to it. It is a
 /// state machine without sockets or a clock, so tests drive it through a fake network.
@@ -25,6 +32,12 @@ class Server {
 
   bool finished() const { return batches_.all_done(); }
   std::size_t retries() const { return retries_; }
+
+  /// By slot.
+  std::vector<ProcessState> processes() const;
+  bool survives_kills() const { return deadline_.has_value(); }
+  /// Has a slot's process killed before the next tick, as an unplanned fault, or lets it return.
+  void set_killed(std::size_t slot, bool killed);
 
   /// Tells everyone that the run is over; `error` is empty if it succeeded.
   void dismiss(const std::string& error);
@@ -73,6 +86,10 @@ class Server {
   void watch_the_wait();
   std::string moment() const;
 
+  // The user's own kills, in server_watching.cpp.
+  void carry_out_kills();
+  const char* state_of(std::size_t slot) const;
+
   const Job& job_;
   const Scenario& scenario_;
   Surroundings outside_;
@@ -81,6 +98,8 @@ class Server {
   Switchboard switchboard_;
   Batches batches_;
   std::vector<Player> players_;
+  std::set<std::size_t> killed_;
+  std::map<std::size_t, bool> kill_requests_;
   wire::FromWorld request_;
   std::map<std::size_t, std::string> minds_;
 

@@ -39,6 +39,8 @@ class Switchboard {
   bool idle(std::size_t slot) const { return lines_[slot].idle(); }
   /// Whether the slot's process has asked for the rounds before the last.
   bool talks(std::size_t slot) const { return talks_[slot]; }
+  /// 0 until the slot's process has said hello.
+  std::uint32_t pid(std::size_t slot) const { return lines_[slot].pid(); }
   void renew(std::size_t slot);
   void vacate(std::size_t slot);
   const Seating& seating() const { return seating_; }
