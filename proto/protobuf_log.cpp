@@ -1,10 +1,12 @@
 #include "proto/protobuf_log.h"
 
-#include <google/protobuf/message_lite.h>
+#include <google/protobuf/stubs/common.h>
 
 // From version 22, protobuf logs through Abseil.
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
 #include <absl/log/globals.h>
+#else
+#include <google/protobuf/stubs/logging.h>
 #endif
 
 namespace muster {
