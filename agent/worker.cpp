@@ -52,6 +52,7 @@ void Worker::prepare(const wire::Welcome& welcome, wire::Answer& answer) {
   factory_ = registry_.policy(settings.text("domain"), welcome.policy()).build(settings);
   welcome_ = welcome;
   welcome_.clear_settings();
+  answer.set_packed(true);
   if (welcome.crashes() || settings.count("radio.rounds") > 1) {
     const Abilities abilities = abilities_of(factory_, welcome.slot(), welcome.memory());
     answer.set_talks(abilities.talks);

@@ -16,6 +16,42 @@ void fill(Field* field, const Range& items) {
   std::ranges::copy(items, field->AddNAlreadyReserved(static_cast<int>(items.size())));
 }
 
+void pack(const std::vector<Message>& messages, wire::Tick& tick) {
+  std::string& bytes = *tick.mutable_packed_messages();
+  for (const Message& message : messages) {
+    bytes += message.bytes;
+    tick.add_senders(message.sender);
+    tick.add_sent_at(message.sent_at);
+    tick.add_packed_ends(static_cast<std::uint32_t>(bytes.size()));
+  }
+  if (std::ranges::any_of(messages, &Message::addressed)) {
+    for (const Message& message : messages) {
+      tick.add_addressed(message.addressed);
+    }
+  }
+}
+
+void require_matching(bool holds) {
+  if (!holds) {
+    throw std::runtime_error("the world sent a tick whose lists do not match");
+  }
+}
+
+void read_packed(const wire::Tick& tick, std::vector<Message>& messages) {
+  const std::string_view bytes = tick.packed_messages();
+  require_matching(tick.senders_size() == tick.packed_ends_size() &&
+                   tick.sent_at_size() == tick.packed_ends_size());
+  std::uint32_t begin = 0;
+  for (int index = 0; index < tick.packed_ends_size(); ++index) {
+    const std::uint32_t end = tick.packed_ends(index);
+    require_matching(begin <= end && end <= bytes.size());
+    messages.emplace_back(tick.senders(index), tick.sent_at(index),
+                          bytes.substr(begin, end - begin),
+                          index < tick.addressed_size() && tick.addressed(index));
+    begin = end;
+  }
+}
+
 template <class Item, class Field>
 void copy(std::vector<Item>& items, const Field& field) {
   items.assign(field.data(), field.data() + field.size());
@@ -38,16 +74,7 @@ void to_wire(const Percepts& percepts, wire::Tick& tick) {
   fill(tick.mutable_rewards(), percepts.rewards);
   fill(tick.mutable_orders(), percepts.orders);
   fill(tick.mutable_inbox_ends(), percepts.inboxes.ends);
-  for (const Message& message : percepts.inboxes.items) {
-    tick.add_senders(message.sender);
-    tick.add_sent_at(message.sent_at);
-    tick.add_messages()->assign(message.bytes);
-  }
-  if (std::ranges::any_of(percepts.inboxes.items, &Message::addressed)) {
-    for (const Message& message : percepts.inboxes.items) {
-      tick.add_addressed(message.addressed);
-    }
-  }
+  pack(percepts.inboxes.items, tick);
   tick.set_round(percepts.round);
   tick.set_watched(percepts.watched);
   tick.mutable_crashed()->Add(percepts.crashed.begin(), percepts.crashed.end());
@@ -65,26 +92,29 @@ void from_wire(const wire::Tick& tick, Percepts& percepts) {
   copy(percepts.unordered, tick.unordered());
   percepts.round = tick.round();
   percepts.watched = tick.watched();
-  const int messages = std::min({tick.messages_size(), tick.senders_size(), tick.sent_at_size()});
-  for (int index = 0; index < messages; ++index) {
-    percepts.inboxes.items.push_back({tick.senders(index), tick.sent_at(index),
-                                      tick.messages(index),
-                                      index < tick.addressed_size() && tick.addressed(index)});
-  }
+  read_packed(tick, percepts.inboxes.items);
   const std::size_t rows = percepts.size();
   const auto is_row = [&](std::uint32_t row) { return row < rows; };
-  if (rows == 0 || !std::ranges::all_of(percepts.crashed, is_row) ||
-      !std::ranges::all_of(percepts.unordered, is_row) || percepts.rewards.size() != rows ||
-      !has_rows(percepts.observations, rows) ||
-      (!percepts.inboxes.empty() && !has_rows(percepts.inboxes, rows))) {
-    throw std::runtime_error("the world sent a tick whose lists do not match");
+  require_matching(rows > 0 && std::ranges::all_of(percepts.crashed, is_row) &&
+                   std::ranges::all_of(percepts.unordered, is_row) &&
+                   percepts.rewards.size() == rows && has_rows(percepts.observations, rows) &&
+                   (percepts.inboxes.empty() || has_rows(percepts.inboxes, rows)));
+}
+
+void unpack_messages(wire::Tick& tick) {
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : tick.packed_ends()) {
+    tick.add_messages()->assign(tick.packed_messages(), begin, end - begin);
+    begin = end;
   }
+  tick.clear_packed_messages();
+  tick.clear_packed_ends();
 }
 
 void to_wire(const Replies& replies, wire::Answer& answer) {
   fill(answer.mutable_actions(), replies.actions);
   for (std::size_t row = 0; row < replies.messages.size(); ++row) {
-    answer.add_messages()->assign(replies.messages[row].begin(), replies.messages[row].end());
+    answer.add_messages()->assign(replies.messages[row].data(), replies.messages[row].size());
   }
   for (const auto& [row, to, bytes] : replies.addressed) {
     wire::Answer::Addressed& message = *answer.add_addressed();

@@ -13,6 +13,9 @@ void to_wire(const Percepts& percepts, wire::Tick& tick);
 /// The percepts refer to `tick`. Throws std::runtime_error if its lists contradict each other.
 void from_wire(const wire::Tick& tick, Percepts& percepts);
 
+/// Turns the `packed_messages` that `to_wire` writes into `messages`.
+void unpack_messages(wire::Tick& tick);
+
 void to_wire(const Replies& replies, wire::Answer& answer);
 void from_wire(const wire::Answer& answer, Replies& replies);
 

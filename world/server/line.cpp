@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "proto/convert_bus.h"
+
 namespace muster {
 namespace {
 
@@ -21,6 +23,9 @@ Line::Heard Line::hear(const std::string& peer, const wire::ToWorld& frame, cons
   }
   if (frame.has_answer() && open_ && frame.answer().sequence() == sequence_) {
     open_ = false;
+    if (sequence_ == kWelcomeSequence) {
+      reads_packed_ = frame.answer().packed();
+    }
     return Heard::kAnswer;
   }
   if (now - counting_since_ > 1) {
@@ -34,6 +39,9 @@ Line::Heard Line::hear(const std::string& peer, const wire::ToWorld& frame, cons
 }
 
 void Line::ask(wire::FromWorld& request, const Send& send) {
+  if (request.has_tick() && !reads_packed_) {
+    unpack_messages(*request.mutable_tick());
+  }
   request.set_sequence(++sequence_);
   if (!request.SerializeToString(&request_)) {
     throw std::runtime_error("one tick for one agent is over 2 GiB; use fewer --lanes");

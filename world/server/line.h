@@ -34,6 +34,7 @@ class Line {
   std::uint64_t sequence_ = 0;
   std::string request_;
   bool open_ = false;
+  bool reads_packed_ = false;
   Seconds counting_since_ = 0;
   std::size_t repeats_ = 0;
 };
