@@ -89,8 +89,10 @@ void LiveView::close(const std::string& error) {
   }
   const Seconds end = loop_.now() + kLongestFarewell;
   const bool watched = last_request_ && loop_.now() < *last_request_ + kLongestFarewell;
-  while (watched && (!ending_sent_ || server_.writing()) && loop_.now() < end) {
-    loop_.wait(end);
+  // Once one page has the ending, any other is about to ask for it.
+  while (watched && loop_.now() < end &&
+         (!ending_sent_ || server_.writing() || loop_.now() < *last_request_ + kLongestPoll)) {
+    loop_.wait(loop_.now() + kShortestPoll);
   }
 }
 

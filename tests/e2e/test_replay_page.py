@@ -285,3 +285,32 @@ def test_a_name_stays_text(replay, name):
     expect(page.locator("h1")).to_have_text(name)
     assert page.title().startswith(name)
     assert page.locator("img").count() == 0
+
+
+def test_notes_and_marks_stay_text(muster, tmp_path, visit):
+    (tmp_path / "mine.py").write_text(f"""import muster
+class Mine(muster.Policy):
+    def act(self, observation):
+        if self.slot == 1 and self.tick == 1:
+            self.note({HOSTILE_NAMES[0]!r})
+            self.mark(1, 2, {HOSTILE_NAMES[0]!r})
+""")
+    words = ["policy=mine.py:Mine", "agents=2", "rover.steps=3", "trials=1"]
+    muster("run", "rover", *words, "--out", "run", "--record", 1)
+    muster("replay", "run")
+    page = visit(tmp_path / "run/replay.html")
+    page.select_option("#agent", "1")
+    expect(fact(page, "Notes")).to_have_count(0)
+    page.click("#forward")
+    expect(fact(page, "Notes")).to_have_text(HOSTILE_NAMES[0])
+    expect(fact(page, "Marks")).to_have_text(f"{HOSTILE_NAMES[0]} (1, 2)")
+    assert page.locator("img").count() == 0
+    page.select_option("#agent", "0")
+    expect(fact(page, "Notes")).to_have_count(0)
+
+
+def test_a_cause_of_loss_that_the_page_has_never_heard_of(replay, tmp_path, visit):
+    lost = message_counts(replay("toy.toml", "radio.loss=0.5"), column=1)["lost"]
+    path = tmp_path / "run/replay.html"
+    path.write_text(path.read_text().replace('"sight","loss"', '"sight","jamming"'))
+    assert message_counts(visit(path), column=1)["jamming"] == lost > 0

@@ -165,7 +165,7 @@ makeDrawer = (trial) => {
   return {
     ...plainDrawer(city.bounds),
     yUp: false,
-    agentSize: 0.3,
+    agentSize: Math.min(0.3 + scenery.width / 300, 0.55),
     ticksPerSecond: trial.summary.ticks > 100 ? 5 : 2,
     key: cityKey(settings),
     ground(scene) {

@@ -4,12 +4,15 @@ class Camera {
    * @param {HTMLCanvasElement} canvas
    * @param {Drawer} drawer
    */
-  constructor(canvas, { bounds, yUp }) {
+  constructor(canvas, drawer) {
     this.canvas = canvas;
-    this.bounds = bounds;
-    this.down = yUp ? -1 : 1;
+    this.drawer = drawer;
+    this.bounds = drawer.bounds;
+    /** Until the user moves it, it follows the drawer's bounds. */
+    this.moved = false;
+    this.down = drawer.yUp ? -1 : 1;
     this.zoom = 1;
-    this.centre = { x: bounds.left + bounds.width / 2, y: bounds.top + bounds.height / 2 };
+    this.centre = { x: 0, y: 0 };
     /** The canvas's middle. */
     this.middle = { x: 0, y: 0 };
     /** Pixels to a unit of the world. */
@@ -18,6 +21,11 @@ class Camera {
   }
 
   measure() {
+    if (!this.moved) {
+      this.bounds = this.drawer.bounds;
+      const { left, top, width, height } = this.bounds;
+      this.centre = { x: left + width / 2, y: top + height / 2 };
+    }
     const margin = 14;
     this.middle = { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2 };
     const across = (this.middle.x - margin) / this.bounds.width;
@@ -61,6 +69,7 @@ class Camera {
    * @param {number} dy
    */
   pan(dx, dy) {
+    this.moved = true;
     this.centre.x -= dx / this.scale;
     this.centre.y -= (dy / this.scale) * this.down;
   }

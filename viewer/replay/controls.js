@@ -42,8 +42,7 @@ function wireMap(player) {
   byId("zoom-out", HTMLElement).onclick = () => magnify(0.5, selectedSpot());
   byId("save", HTMLElement).onclick = () => player.save();
   byId("fit", HTMLElement).onclick = () => {
-    // A plain drawer's bounds grow with a live trial.
-    stage.camera = new Camera(stage.canvas, makeDrawer(player.trial));
+    stage.camera = new Camera(stage.canvas, player.drawer);
     player.draw();
   };
   stage.canvas.onwheel = (event) => {

@@ -33,6 +33,14 @@
 let makeDrawer = (trial) => ({
   ...plainDrawer(visitedBounds(trial)),
   ...(trial.placeless && { key: "The agents have no positions, and are drawn in a ring." }),
+  // These grow with a live trial.
+  get bounds() {
+    return visitedBounds(trial);
+  },
+  get agentSize() {
+    return plainDrawer(this.bounds).agentSize;
+  },
+  ground: (scene) => plainDrawer(visitedBounds(trial)).ground(scene),
 });
 
 /** @param {number} count */
@@ -53,14 +61,7 @@ function numbersText(numbers) {
  * @returns {Bounds}
  */
 function visitedBounds(trial) {
-  const low = [Infinity, Infinity];
-  const high = [-Infinity, -Infinity];
-  for (const { positions } of trial.frames) {
-    (positions.length > 0 ? positions : ringOf(4)).forEach((place, index) => {
-      low[index % 2] = Math.min(low[index % 2], place);
-      high[index % 2] = Math.max(high[index % 2], place);
-    });
-  }
+  const [low, high] = trial.placeless ? [[-1, -1], [1, 1]] : [trial.lowest, trial.highest];
   const [width, height] = [high[0] - low[0], high[1] - low[1]];
   const margin = Math.max(width, height) / 16 || 1;
   return {
@@ -102,10 +103,12 @@ function plainDrawer(bounds) {
  * @param {Trial} trial
  * @param {number} since No trail starts before this tick.
  */
-function drawTrails({ pen, camera, frame, spots }, trial, since = 0) {
+function drawTrails({ pen, camera, frame, spots, radius }, trial, since = 0) {
   const trailTicks = 8;
   const oldest = Math.max(frame.tick - trailTicks, trial.first, since);
-  setStroke(pen, "rgb(0 114 178 / 35%)", 1);
+  // Broad and faint, so that nobody takes one for a message.
+  setStroke(pen, "rgb(0 114 178 / 11%)", Math.min(1.2 * radius, 5));
+  pen.lineJoin = "round";
   spots.slice(0, trial.agents).forEach((spot, agent) => {
     if (!camera.shows(spot, 0)) return;
     pen.beginPath();

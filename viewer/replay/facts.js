@@ -65,7 +65,9 @@ function messageFacts(trial, frame, slot) {
     });
   /** @type {Facts} */
   const facts = [["Has mail from", trial.names([...new Set(senders)].sort((a, b) => a - b))]];
-  const dropped = dropCounts(trial, incoming);
+  // What it cannot hear is listed already.
+  const audible = incoming.filter(({ sender }) => fateAt(frame.links(sender), slot) === DELIVERED);
+  const dropped = dropCounts(trial, frame.hasLinks ? audible : incoming);
   if (dropped) facts.push(["Mail dropped", dropped]);
   return [...facts, ["Sends", firstLines(sent) || "nothing"]];
 }

@@ -93,7 +93,7 @@ class Stage {
     const pen = freshPen(this.canvas, density);
     camera.measure();
     const frame = this.trial.frame(Math.floor(time));
-    const radius = Math.min(Math.max(drawer.agentSize * camera.scale, 3), 11);
+    const radius = Math.min(Math.max(drawer.agentSize * camera.scale, 3.5), 11);
     this.spots = this.place(time, radius);
     const scene = { pen, camera, frame, spots: this.spots, radius };
     drawer.ground(scene);

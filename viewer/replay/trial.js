@@ -65,6 +65,9 @@ class Trial {
     this.bytes = 0;
     /** Whether the frames came without positions. */
     this.placeless = false;
+    /** Of all the positions so far: x and y. */
+    this.lowest = [Infinity, Infinity];
+    this.highest = [-Infinity, -Infinity];
     /** @type {number[]} By tick: the team's mean reward for that step. */
     this.rewards = [];
     /** @type {Map<number, Spans>} When each slot is absent. */
@@ -86,6 +89,10 @@ class Trial {
     this.frames.push(frame);
     this.bytes += frame.bytes;
     this.placeless = frame.positions.length === 0;
+    frame.positions.forEach((place, index) => {
+      this.lowest[index % 2] = Math.min(this.lowest[index % 2], place);
+      this.highest[index % 2] = Math.max(this.highest[index % 2], place);
+    });
     if (frame.end) return;
     if (frame.tick > 0 && frame.rewards.length > 0) {
       this.rewards[frame.tick - 1] = frame.rewards.reduce((a, b) => a + b) / frame.rewards.length;
