@@ -1,7 +1,7 @@
-"""The Python environments beside the C++ world, VMAS and MPE, and Python policies as processes.
+"""The Python environments beside the C++ world, JaxMARL and MPE, and Python policies as processes.
 
-The peers' tasks are similar to the rover domain, not the same: VMAS's `discovery` has collisions
-and a lidar, and MPE's `simple_spread` has collisions and shows each agent every other.
+The peers' task is similar to the rover domain, not the same: `simple_spread` has collisions and
+shows each agent every other.
 """
 
 import sys
@@ -26,11 +26,14 @@ RNG = np.random.default_rng(1)
 Rival = Callable[[], float]
 
 
-def rate(step: Callable[[], object], agent_steps: int) -> Rival:
+def rate(step: Callable[[], object], agent_steps: int, threads: int = 1) -> Rival:
+    """For one core it counts CPU time, since JAX starts threads of its own."""
+    clock = time.process_time if threads == 1 else time.perf_counter
+
     def measure() -> float:
-        start = time.perf_counter()
+        start = clock()
         count = 0
-        while (elapsed := time.perf_counter() - start) < SECONDS:
+        while (elapsed := clock() - start) < SECONDS:
             step()
             count += 1
         return count * agent_steps / elapsed
@@ -50,26 +53,30 @@ def world_alone(lanes: int) -> Rival:
 
 def vector(scenario: str, lanes: int, threads: int, agents: int = AGENTS, **keys: Any) -> Rival:
     env = muster.vector_env(scenario, lanes=lanes, threads=threads, agents=agents, **keys)
-    env.reset()
+    env.reset(seed=1)
     actions = random_actions(lanes, agents, 2)
     if keys.get("discrete"):
         actions = RNG.integers(5, 15, (lanes, agents))
     if size := keys.get("message_size"):
         actions = {"action": actions, "message": random_actions(lanes, agents, size)}
-    return rate(lambda: env.step(actions), lanes * agents)
+    return rate(lambda: env.step(actions), lanes * agents, threads)
 
 
-def vmas_discovery(threads: int) -> Rival:
-    import torch
-    import vmas
+def jaxmarl_spread() -> Rival:
+    import jax
+    import jaxmarl
 
-    env = vmas.make_env("discovery", num_envs=LANES, device="cpu", seed=1, n_agents=AGENTS)
-    actions = list(torch.from_numpy(random_actions(AGENTS, LANES, 2)))
+    env = jaxmarl.make(
+        "MPE_simple_spread_v3", num_agents=AGENTS, num_landmarks=AGENTS, max_steps=STEPS
+    )
+    keys = jax.random.split(jax.random.key(1), LANES)
+    _, state = jax.vmap(env.reset)(keys)
+    actions = {agent: jax.numpy.asarray(RNG.integers(5, size=LANES)) for agent in env.agents}
+    step_all = jax.jit(jax.vmap(env.step))
 
     def step() -> None:
-        torch.set_num_threads(threads)
-        with torch.no_grad():
-            env.step(actions)
+        nonlocal state
+        state = jax.block_until_ready(step_all(keys, state, actions))[1]
 
     return rate(step, LANES * AGENTS)
 
@@ -91,29 +98,33 @@ def compare_with_peers() -> None:
             "vector_env, 2 threads": vector("rover", LANES, 2, rover=rover),
             "C++ world, 256 lanes at once": world_alone(LANES),
             "C++ world, 16 lanes at once": world_alone(16),
-            "VMAS discovery, 1 thread": vmas_discovery(1),
-            "VMAS discovery, 2 threads": vmas_discovery(2),
+            "JaxMARL simple_spread": jaxmarl_spread(),
             "parallel_env": parallel(muster.parallel_env("rover", agents=AGENTS, rover=rover)),
             "MPE simple_spread": parallel(spread),
         },
         ROUNDS,
     )
     pairs = [
-        ("vector_env, 1 thread", "C++ world, 256 lanes at once", 0.7),
-        ("vector_env, 1 thread", "C++ world, 16 lanes at once", 0.7),
-        ("vector_env, 1 thread", "VMAS discovery, 1 thread", 10),
-        ("vector_env, 2 threads", "VMAS discovery, 2 threads", 10),
-        ("parallel_env", "MPE simple_spread", 10),
+        ("vector_env, 1 thread", "C++ world, 256 lanes at once"),
+        ("vector_env, 1 thread", "C++ world, 16 lanes at once"),
+        ("vector_env, 1 thread", "JaxMARL simple_spread"),
+        ("vector_env, 2 threads", "vector_env, 1 thread"),
+        ("parallel_env", "MPE simple_spread"),
     ]
     print_table(
         f"Python environments, {AGENTS} rovers, {LANES} lanes (the peers' tasks are only similar)",
-        ["Muster", "agent-steps/s", "Beside", "agent-steps/s", "Ratio", "Target"],
-        [[a, speeds[a], b, speeds[b], speeds[a] / speeds[b], target] for a, b, target in pairs],
+        ["Muster", "agent-steps/s", "Beside", "agent-steps/s", "Ratio"],
+        [[a, speeds[a], b, speeds[b], speeds[a] / speeds[b]] for a, b in pairs],
     )
 
 
 def other_sizes() -> None:
+    lossy = {"model": "radius", "range": 15, "loss": 0.2}
     rivals = {
+        "8 rovers, 4 POIs, 256 lanes": vector("rover", LANES, 1, 8, rover={"pois": 4}),
+        "30 rovers, 256 lanes, message_size=4, radius 15, loss 0.2": vector(
+            "rover", LANES, 1, message_size=4, radio=lossy, rover={"steps": STEPS}
+        ),
         "7 rovers, 19 lanes": vector("rover", 19, 1, 7),
         "30 rovers, 2,500 lanes": vector("rover", 2500, 1),
         "300 rovers, 64 lanes": vector("rover", 64, 1, 300),

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import BUILD, ROOT
 
@@ -55,6 +56,15 @@ def test_the_python_page(tmp_path):
 
 def test_the_environments_page(tmp_path):
     assert follow("environments.md", tmp_path).count("\n") == 3
+
+
+def test_the_lookout_needs_its_radio(tmp_path):
+    """With weights that say where the fire is and go there, since training needs PyTorch."""
+    folder = shutil.copytree(ROOT / "examples/lookout", tmp_path / "lookout")
+    np.savez(folder / "weights.npz", np.full(4, -9.0), np.eye(6)[[3, 4, 0, 1]], np.zeros(4))
+    (command,) = re.findall(r"^muster .*", (folder / "talker.py").read_text(), re.M)
+    heard, unheard = json.loads(execute(folder, *command.split(), "trials=60", "--json"))["cells"]
+    assert heard["ci95"][1] <= 3 and unheard["ci95"][0] > 5
 
 
 @pytest.mark.parametrize("options", [(), ("--bind", "tcp://127.0.0.1:*")])
