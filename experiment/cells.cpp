@@ -1,6 +1,7 @@
 #include "experiment/cells.h"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -16,6 +17,7 @@ namespace {
 /// A piece is at least one full batch of lanes, and at most what makes its start cheap.
 constexpr std::size_t kSmallestPiece = 16;
 constexpr std::size_t kLargestPiece = 512;
+constexpr std::size_t kSmallestStart = 200;
 
 std::string naming(const std::string& cell) { return cell.empty() ? "" : "with " + cell + ": "; }
 
@@ -85,7 +87,7 @@ class Pool {
     return retries;
   }
 
-  void run_in_threads(const std::vector<std::size_t>& cells) {
+  std::size_t run_in_pieces(const std::vector<std::size_t>& cells) {
     std::uint64_t all_trials = 0;
     for (const std::size_t cell : cells) {
       all_trials += jobs_[cell].trials.size();
@@ -96,18 +98,29 @@ class Pool {
       pieces.push_back(std::make_unique<Pieces>(jobs_[cell], piece_size(jobs_[cell], all_trials)));
       ends.push_back(ends.back() + pieces.back()->count());
     }
+    std::atomic<std::size_t> retries = 0;
     parallel_for(ends.back(), workers_.threads, [&](std::size_t piece) {
       const std::size_t place = std::ranges::upper_bound(ends, piece) - ends.begin() - 1;
       blame_cell(jobs_[cells[place]].name, [&] {
         const auto [scenario, trials] = pieces[place]->take();
-        run(workers_.in_process, cells[place], job_of(cells[place], *scenario, trials, 1));
+        const Runner& runner =
+            jobs_[cells[place]].demand.processes ? workers_.processes : workers_.in_process;
+        retries += run(runner, cells[place], job_of(cells[place], *scenario, trials, 1)).retries;
       });
     });
+    return retries;
   }
 
  private:
   /// Several pieces for each thread, as one cell may cost more than all the others.
   std::size_t piece_size(const CellJob& job, std::uint64_t all_trials) const {
+    if (job.demand.processes) {
+      // Starting a Python world takes a second, so only a long cell is worth dividing.
+      const std::size_t parts =
+          std::clamp<std::size_t>(job.trials.size() / kSmallestStart, 1, workers_.threads);
+      const std::size_t share = (job.trials.size() + parts - 1) / parts;
+      return std::min<std::size_t>(share, (all_trials + workers_.threads - 1) / workers_.threads);
+    }
     const std::size_t batches = job.trials.size() / (4 * workers_.threads * kSmallestPiece);
     const std::size_t even_share = (all_trials + workers_.threads - 1) / workers_.threads;
     return std::min(
@@ -136,6 +149,7 @@ class Pool {
     };
     const auto fault = [this, cell](const std::string& line) {
       if (sinks_.fault) {
+        const std::scoped_lock lock(mutex_);
         sinks_.fault(naming(jobs_[cell].name) + line);
       }
     };
@@ -157,7 +171,8 @@ class Pool {
 Demand assess(const Workers& workers, const Scenario& scenario) {
   const Job endless{.scenario = scenario, .trials = TrialSet(0, limits::kTrials)};
   return {workers.uses_processes(scenario),
-          choose_lanes(endless, kLargestPiece, std::min(workers.threads, scenario.trials))};
+          choose_lanes(endless, kLargestPiece, std::min(workers.threads, scenario.trials)),
+          scenario.rules.external};
 }
 
 std::size_t run_cells(const Workers& workers, const std::vector<CellJob>& jobs,
@@ -169,14 +184,13 @@ std::size_t run_cells(const Workers& workers, const std::vector<CellJob>& jobs,
     if (jobs[cell].trials.empty()) {
       continue;
     }
-    if (jobs[cell].demand.processes) {
+    if (jobs[cell].demand.processes && !jobs[cell].demand.one_core) {
       retries += pool.run_as_processes(cell);
     } else {
       threaded.push_back(cell);
     }
   }
-  pool.run_in_threads(threaded);
-  return retries;
+  return retries + pool.run_in_pieces(threaded);
 }
 
 void blame_cell(const std::string& name, const std::function<void()>& work) {

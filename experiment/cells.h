@@ -22,6 +22,7 @@ struct Workers {
 struct Demand {
   bool processes = false;
   std::size_t most_trials = 1;  ///< That one thread may hold in memory at a time.
+  bool one_core = false;        ///< Whether its world does nearly all the work of its processes.
 };
 
 /// Throws InputError if the scenario does not fit the machine.
@@ -45,8 +46,8 @@ struct CellSinks {
   std::function<void(const std::string&)> fault;
 };
 
-/// Runs cells that need processes one at a time, and then the rest in pieces that any thread may
-/// take. Returns the number of retries.
+/// Runs cells whose processes fill the machine one at a time, and then the rest in pieces that any
+/// thread may take. Returns the number of retries.
 std::size_t run_cells(const Workers& workers, const std::vector<CellJob>& jobs,
                       const CellSinks& sinks);
 

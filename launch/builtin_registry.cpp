@@ -1,5 +1,6 @@
 #include "launch/fire/fire.h"
 #include "launch/muster.h"
+#include "launch/pettingzoo/pettingzoo.h"
 #include "launch/plugins.h"
 #include "launch/python_policies.h"
 #include "launch/rover/rover.h"
@@ -17,6 +18,7 @@ Registry builtin_registry() {
   registry.add(fading_radio());
   add_rover_domain(registry);
   add_fire_domain(registry);
+  add_pettingzoo_domain(registry);
   registry.loaders.push_back(python_loader(outside_python()));
   load_plugins(registry);
   return registry;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "model/scenario/scenario_file.h"
 
 namespace muster {
@@ -41,6 +42,12 @@ double Arguments::positive(const std::string& name, double preset) const {
     throw InputError(fmt::format("{} {}: must be above 0", name, text(name)));
   }
   return number;
+}
+
+void Arguments::warn_unless(bool acts, const std::string& name, const std::string& needs) const {
+  if (has(name) && !acts) {
+    log("muster", fmt::format("warning: {} has no effect here; it needs {}", name, needs));
+  }
 }
 
 std::vector<Option> scenario_options(const std::vector<std::vector<Option>>& groups) {

@@ -40,6 +40,8 @@ class Arguments {
                     std::size_t high) const;
   /// A finite number above 0.
   double positive(const std::string& name, double preset) const;
+  /// Warns if the option is given although it does not act. `needs` says what it lacks.
+  void warn_unless(bool acts, const std::string& name, const std::string& needs) const;
 
  private:
   std::map<std::string, std::vector<std::string>> given_;

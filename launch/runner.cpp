@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/log.h"
 #include "experiment/in_process.h"
 #include "experiment/watch.h"
 #include "launch/processes/launcher.h"
@@ -103,6 +104,22 @@ Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usua
   }
   check_process_limits(scenario);
   return Mode::kProcesses;
+}
+
+void warn_of_idle_options(const Arguments& arguments, const Scenario& scenario, Mode mode) {
+  const bool remote =
+      arguments.has("--hosts") || arguments.has("--slurm") || arguments.has("--coordinator-host");
+  arguments.warn_unless(mode == Mode::kInProcess, "--threads", "--mode in-process");
+  arguments.warn_unless(scenario.has_coordinator(), "--coordinator-host", "a coordinator");
+  arguments.warn_unless(remote, "--remote-program", "other hosts");
+  arguments.warn_unless(remote, "--advertise", "other hosts");
+  arguments.warn_unless(remote && !arguments.has("--slurm"), "--ssh-config", "hosts through ssh");
+  for (const char* key : {"on_fault", "rejoin_s"}) {
+    const Settings::Entry& entry = scenario.settings.entry(key);
+    if (mode == Mode::kInProcess && entry.value != entry.suggested) {
+      log("muster", std::string("warning: ") + key + " has no effect here; it needs processes");
+    }
+  }
 }
 
 void check_local_policies(const Arguments& arguments, const Scenario& scenario) {

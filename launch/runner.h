@@ -23,6 +23,8 @@ std::vector<Option> placement_options();
 /// The mode that `--mode` asks for; else processes if the scenario needs them; else `usual`. Throws
 /// InputError if the scenario cannot run that way.
 Mode choose_mode(const Arguments& arguments, const Scenario& scenario, Mode usual);
+/// For one run: names what was given but cannot act in this mode and place.
+void warn_of_idle_options(const Arguments& arguments, const Scenario& scenario, Mode mode);
 
 /// Throws InputError if a policy that would run as a process on this host cannot. Other hosts may
 /// have packages that this one lacks, so their policies are left to them.

@@ -13,6 +13,20 @@
 #include "world/reply_rules.h"
 
 namespace muster {
+namespace {
+
+/// A world that runs a user's code may fail as a policy does.
+template <class Work>
+void in_trial(std::uint64_t trial, std::uint32_t tick, const Work& work) {
+  try {
+    work();
+  } catch (const PolicyError& error) {
+    throw PolicyError(
+        fmt::format("the world failed in trial {} at tick {}: {}", trial, tick, error.what()));
+  }
+}
+
+}  // namespace
 
 Simulation::Simulation(const Scenario& scenario, std::vector<std::uint64_t> trials, Sinks sinks,
                        std::uint64_t record)
@@ -31,7 +45,7 @@ Simulation::Simulation(const Scenario& scenario, std::vector<std::uint64_t> tria
   lanes_.reserve(trials_.size());
   for (const std::uint64_t trial : trials_) {
     live_.push_back(static_cast<std::uint32_t>(lanes_.size()));
-    lanes_.emplace_back(scenario, trial, *channel_rules_, *radio_);
+    in_trial(trial, 0, [&] { lanes_.emplace_back(scenario, trial, *channel_rules_, *radio_); });
   }
   begin_tick();
 }
@@ -360,7 +374,9 @@ void Simulation::step_lane(std::uint32_t row) {
     record_inputs(lane, row);
   }
 
-  lane.world->step({tick_, actions_, std::span(absent_).first(scenario_.agents)}, *radio_);
+  in_trial(lane.trial, tick_, [&] {
+    lane.world->step({tick_, actions_, std::span(absent_).first(scenario_.agents)}, *radio_);
+  });
   lane.digest.add_all(actions_);
   lane.world->hash(lane.digest);
   lane.ended = lane.world->done();

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "experiment/replay/trial_check.h"
+#include "model/scenario/resolve.h"
 #include "results/storage/snapshot.h"
 
 namespace muster {
@@ -19,7 +20,7 @@ Registry with_idle_policies(Registry registry, const Recording& recording) {
                       .central = central == name,
                       .resolve = [](Settings&, const std::string&, PolicySpec&) {}};
   }};
-  return registry;
+  return without_attaching(std::move(registry));
 }
 
 /// Without what only policies use: saved minds, and the keys of policies that are not here. If the

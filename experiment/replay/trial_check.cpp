@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "experiment/replay/recorded_world.h"
+
 namespace muster {
 namespace {
 
@@ -30,12 +32,30 @@ bool same_ending(TrialEnd a, const TrialEnd& b) {
   return a.positions == b.positions && a.result == other;
 }
 
+std::optional<Scenario> with_stand_in(const Scenario& scenario, const TickRecord& record) {
+  if (!scenario.rules.external) {
+    return std::nullopt;
+  }
+  Scenario copy = scenario;
+  copy.rules.make_world = [&record](RandomKey) { return std::make_unique<RecordedWorld>(record); };
+  return copy;
+}
+
+/// Only the world's own code could compute it.
+void take_digest(const TickRecord& record, TickRecord& recomputed) {
+  recomputed.digest = record.digest;
+  if (recomputed.end) {
+    recomputed.end->result.digest = record.digest;
+  }
+}
+
 }  // namespace
 
 TrialCheck::TrialCheck(const Scenario& scenario, std::uint64_t trial)
-    : scenario_(scenario),
+    : with_stand_in_(with_stand_in(scenario, given_)),
+      scenario_(with_stand_in_ ? *with_stand_in_ : scenario),
       rounds_(static_cast<std::uint32_t>(scenario.settings.count("radio.rounds"))),
-      simulation_(scenario, {trial},
+      simulation_(scenario_, {trial},
                   {.trial = [](const TrialResult&) {},
                    .tick = [this](const TickRecord& record) { recomputed_ = record; }},
                   trial + 1),
@@ -46,6 +66,9 @@ TrialCheck::TrialCheck(const Scenario& scenario, std::uint64_t trial)
 }
 
 const TickRecord& TrialCheck::play(const TickRecord& record) {
+  if (with_stand_in_) {
+    given_ = record;
+  }
   check_shape(record);
   check_absences(record);
   feed_orders(record);
@@ -62,6 +85,9 @@ const TickRecord& TrialCheck::play(const TickRecord& record) {
   audit_.check_links(simulation_.links(0), judge_);
   simulation_.step();
   take_annotations(record);
+  if (with_stand_in_) {
+    take_digest(record, recomputed_);
+  }
   compare(record);
   audit_.check_arrivals(recomputed_.arrivals);
   if (recomputed_.end) {

@@ -35,6 +35,8 @@ class TrialCheck {
   void take_annotations(const TickRecord& record);
   void compare(const TickRecord& record) const;
 
+  TickRecord given_;  ///< The tick in play, for the stand-in of an external world.
+  std::optional<Scenario> with_stand_in_;
   const Scenario& scenario_;
   std::uint32_t rounds_;
   Simulation simulation_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <filesystem>
@@ -24,6 +25,7 @@ struct Finding {
   std::string failure;  ///< Names the file; empty if it verifies.
   bool has_row = false;
   std::string earlier_rules;  ///< Says so, if today's are not those that made it.
+  bool external = false;      ///< Whether its world is a user's code, which is not run.
 };
 
 void examine(RecordedScenarios& scenarios, Finding& finding) {
@@ -38,6 +40,7 @@ void examine(RecordedScenarios& scenarios, Finding& finding) {
             "plays, but only the release that made it can verify it. Under today's rules: ",
             finding.file, header->rules_version, domain.name, domain.rules_version);
       }
+      finding.external = scenario->rules.external;
       finding.playback = play_back(*scenario, recording);
     }
   } catch (const Mismatch& error) {
@@ -90,7 +93,7 @@ Value summarize(const std::vector<Finding>& findings) {
   std::uint64_t deliveries = 0;
   std::size_t degraded = 0;
   std::size_t rows = 0;
-  for (const auto& [file, playback, failure, has_row, earlier_rules] : findings) {
+  for (const auto& [file, playback, failure, has_row, earlier_rules, external] : findings) {
     if (!failure.empty()) {
       failures.emplace_back(Value::Table{{"file", file},
                                          {"problem", earlier_rules + failure},
@@ -112,6 +115,7 @@ Value summarize(const std::vector<Finding>& findings) {
                       {"deliveries", deliveries},
                       {"degraded", degraded},
                       {"rows", rows},
+                      {"radio_and_faults_only", std::ranges::any_of(findings, &Finding::external)},
                       {"cut_short", cut_short},
                       {"failures", failures}};
 }
@@ -145,6 +149,9 @@ std::string verification_text(const Value& summary) {
   for (const Value& cut : member(summary, "cut_short").list()) {
     text += fmt::format("{} was cut short after {}.\n", member(cut, "file").text(),
                         counted(count_of(cut, "ticks"), "tick"));
+  }
+  if (member(summary, "radio_and_faults_only").flag()) {
+    text += "This checks only the radio and the faults, as a replay runs no code of the world.\n";
   }
   const std::size_t degraded = count_of(summary, "degraded");
   return text + fmt::format("Verified {} of {}{}: {}, {} delivered or dropped, {} of trials.csv.\n",

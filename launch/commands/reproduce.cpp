@@ -23,6 +23,9 @@ std::string list_text(const Named<std::string>& titles) {
 ExitCode run_reproduce(const Registry& registry, const Arguments& arguments) {
   const auto [names, overrides] = names_and_overrides(arguments.texts("names"));
   if (arguments.has("--list")) {
+    for (const char* option : {"--quick", "--out", "--resume", "--mode", "--lanes", "--threads"}) {
+      arguments.warn_unless(false, option, "a run, and --list only lists");
+    }
     Named<std::string> titles;
     for (const std::string& scenario : choose_experiments(names)) {
       const Settings written = read_scenario(scenario);

@@ -37,6 +37,7 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
   const Scenario scenario(registry, std::move(written));
   warn_of_idle_keys(registry, scenario);
   const Mode mode = choose_mode(arguments, scenario, Mode::kProcesses);
+  warn_of_idle_options(arguments, scenario, mode);
   if (mode == Mode::kProcesses) {
     check_local_policies(arguments, scenario);
   }

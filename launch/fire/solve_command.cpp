@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "launch/fire/solve.h"
 #include "launch/runner.h"
+#include "model/scenario/idle_keys.h"
 #include "results/text/progress.h"
 
 namespace muster::fire {
@@ -112,6 +113,9 @@ Scenario scenario_to_solve(const Registry& registry, const Arguments& arguments)
     written.reject("domain", "only the fire domain has an exact solver");
   }
   for (const char* key : {"policy", "team", "command", "faults", "fire.fallback"}) {
+    if (written.has(key) && written.entry(key).origin == "command line") {
+      log("muster", fmt::format("warning: {} has no effect on the optimum", key));
+    }
     written.erase(key);
   }
   written.set("policy", "optimal");
@@ -128,7 +132,10 @@ ExitCode run(const Registry& registry, const Arguments& arguments) {
       .save = arguments.text("--save"),
       .tolerance = arguments.positive("--tolerance", usual.tolerance),
       .threads = threads_from(arguments, 0)};
-  Value result = solve(scenario_to_solve(registry, arguments), request);
+  arguments.warn_unless(arguments.has("--compare"), "--states", "--compare");
+  const Scenario scenario = scenario_to_solve(registry, arguments);
+  warn_of_idle_keys(registry, scenario);
+  Value result = solve(scenario, request);
   if (result["error_bound"].number() > request.tolerance) {
     log("solve", fmt::format("the error bound is {:.2g}, above the tolerance of {:g}: {}",
                              result["error_bound"].number(), request.tolerance,

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "experiment/watch.h"
 #include "launch/processes/own_program.h"
+#include "model/scenario/resolve.h"
 #include "proto/convert_bus.h"
 #include "proto/convert_results.h"
 #include "proto/launch.pb.h"
@@ -57,7 +58,7 @@ Sinks sinks_for(const wire::Assignment& assignment, const Reporter& report) {
 
 void serve_assignment(const Registry& registry, const wire::Assignment& assignment,
                       const Reporter& report) {
-  const Scenario scenario(registry, from_wire(assignment.scenario()));
+  const Scenario scenario(without_attaching(registry), from_wire(assignment.scenario()));
   Job job{.scenario = scenario,
           .sinks = sinks_for(assignment, report),
           .lanes = assignment.lanes(),
@@ -132,7 +133,8 @@ void WorldProcess::start() {
   assignment.set_keys(keys_.to_toml());
 
   link_.emplace();
-  child_.emplace(own_program() + Words{"world", "--launched"},
+  const auto& program = job_.scenario.domain.program;
+  child_.emplace((program ? program() : own_program()) + Words{"world", "--launched"},
                  Child::Options{.input = link_->far_end()});
   link_->close_far_end();
   link_->queue(assignment.SerializeAsString());
@@ -159,11 +161,12 @@ void WorldProcess::restart() {
   if (done_) {
     return;
   }
-  // Progress is reported at fixed ticks, so a world that dies at one tick dies at one progress.
-  deaths_in_a_row_ = std::exchange(died_at_, progress_) == progress_ ? deaths_in_a_row_ + 1 : 1;
+  const auto left = static_cast<double>(remaining_.size());
+  deaths_in_a_row_ = std::exchange(died_at_, left) == left ? deaths_in_a_row_ + 1 : 1;
   if (deaths_in_a_row_ >= kDeathsInARow) {
     throw std::runtime_error(
-        fmt::format("the world {}, {} times in a row", child_->fate(), kDeathsInARow));
+        fmt::format("the world {}, {} times in a row without finishing a trial", child_->fate(),
+                    kDeathsInARow));
   }
   report_fault(job_, "muster",
                fmt::format("the world {}; starting it again, and the unfinished trials with it",

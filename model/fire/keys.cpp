@@ -278,7 +278,8 @@ void prepare_domain(Settings& settings) {
   prepare_law(settings);
   prepare_layout(settings, static_cast<int>(Law(settings).levels()));
   prepare_setting(settings);
-  settings.suggest("fire.vision.model", settings.has("fire.vision.range") ? "intensity" : "cross");
+  const bool range_alone = settings.has("fire.vision.range") && !settings.has("fire.vision.model");
+  settings.suggest("fire.vision.model", range_alone ? "intensity" : "cross");
   settings.suggest("fire.vision.range", 8);
   prepare_city(settings);
   prepare_step_limit(settings);

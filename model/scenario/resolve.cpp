@@ -22,9 +22,16 @@ bool declares(const std::vector<Key>& keys, const std::string& name) {
   return std::ranges::find(keys, name, &Key::name) != keys.end();
 }
 
+/// The key `table.*` declares a table whose names are the user's own.
+bool in_open_table(const std::vector<Key>& keys, const std::string& name) {
+  return std::ranges::any_of(keys, [&](const Key& key) {
+    return key.name.ends_with(".*") && name.starts_with(key.name.substr(0, key.name.size() - 1));
+  });
+}
+
 void reject_unknown_keys(const std::vector<Key>& keys, const Settings& settings) {
   for (const auto& [name, entry] : settings.entries()) {
-    if (is_free_form(name) || declares(keys, name)) {
+    if (is_free_form(name) || declares(keys, name) || in_open_table(keys, name)) {
       continue;
     }
     const std::string nearest = nearest_name(name, names_of(keys));
@@ -218,6 +225,13 @@ Team resolve(const Registry& registry, const DomainSpec& domain, Settings& setti
     edit_lists(edits, defaults, settings);
   }
   return resolve_keys(registry, domain, keys, settings);
+}
+
+Registry without_attaching(Registry registry) {
+  for (DomainSpec& domain : registry.domains) {
+    domain.attach = nullptr;
+  }
+  return registry;
 }
 
 Settings shared_part(const std::vector<Key>& keys, const Settings& settings) {

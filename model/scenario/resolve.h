@@ -23,6 +23,10 @@ const DomainSpec& choose_domain(const Registry& registry, Settings& settings);
 /// Checks each key, fills in the defaults and returns who plays. Throws InputError.
 Team resolve(const Registry& registry, const DomainSpec& domain, Settings& settings);
 
+/// For settings that were resolved elsewhere, such as a recording's: no domain reads a file or runs
+/// a user's code for them.
+Registry without_attaching(Registry registry);
+
 /// The keys that policies may know.
 Settings shared_part(const std::vector<Key>& keys, const Settings& settings);
 

@@ -111,7 +111,7 @@ Scenario::Scenario(const Registry& registry, Settings written)
     loaded = load_matching(settings, blank_saved_policy());
   }
   rules = domain.build(settings);
-  if (radio.reach == Reach::kRange && !rules.has_positions) {
+  if ((radio.reach == Reach::kRange || radio.build_fading) && !rules.has_positions) {
     settings.reject("radio.model", "it needs the agents' positions, and this world gives none");
   }
   domain.columns.insert(domain.columns.end(), rules.more_columns.begin(), rules.more_columns.end());

@@ -184,10 +184,14 @@ def _compare_packages(recorded: list[str]) -> None:
             )
 
 
+def _is_ours(package: str) -> bool:
+    return package.partition(".")[0] in (__package__, "importlib")
+
+
 def explain(error: BaseException) -> str:
     """The traceback without the frames that lead to the user's code."""
     trace = error.__traceback__
-    while trace and trace.tb_frame.f_globals.get("__package__") in (__package__, "importlib"):
+    while trace and _is_ours(trace.tb_frame.f_globals.get("__package__") or ""):
         trace = trace.tb_next
     if trace is None and isinstance(error, InputError | PolicyError):
         return str(error)

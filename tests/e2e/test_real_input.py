@@ -96,6 +96,26 @@ def test_a_key_that_nothing_reads_gets_one_warning(muster, words, warning):
     assert log.count("warning") == (warning is not None) and (warning or "") in log
 
 
+@pytest.mark.parametrize(
+    ("words", "idle"),
+    [
+        ("run fire policy=claims --threads 2", "--threads"),
+        ("run fire --remote-program muster", "--remote-program"),
+        ("run fire --advertise 127.0.0.1", "--advertise"),
+        ("run fire --ssh-config config", "--ssh-config"),
+        ("run fire rejoin_s=5 --mode in-process", "rejoin_s"),
+        ("run fire on_fault=continue --mode in-process", "on_fault"),
+        ("solve fire fire.count=2 --states 3", "--states"),
+        ("solve fire fire.count=2 policy=claims", "policy"),
+        ("solve fire fire.count=2 radio.loss=0.5", "radio.loss"),
+    ],
+)
+def test_an_option_that_cannot_act_is_named(muster, words, idle):
+    command, scenario, *rest = words.split()
+    log = muster(command, scenario, "agents=2", "trials=2", *rest).stderr
+    assert log.count("warning") == 1 and f"warning: {idle} has no effect" in log
+
+
 def test_filled_in_defaults_get_no_warning(muster):
     muster("run", "fire", *QUICK, "--out", "out")
     assert "warning" not in muster("run", "out/scenario.toml", *QUICK).stderr

@@ -11,7 +11,7 @@ namespace {
 // scenario.toml turns every derived default into an explicit key.
 TEST(SnapshotTest, EveryPolicyRunsTheSameFromItsResolvedKeys) {
   for (const PolicySpec& policy : test::registry().policies) {
-    if (policy.on_radio) {
+    if (policy.on_radio || test::registry().domain(policy.domain).program) {
       continue;
     }
     const Scenario first =

@@ -62,6 +62,9 @@ TEST_F(Verify, AcceptsEveryPolicyOfEveryDomain) {
   const std::map<std::string, Words> small{{"rover", {"rover.steps=30"}},
                                            {"fire", {"fire.count=3", "fire.max_steps=30"}}};
   for (const PolicySpec& policy : registry().policies) {
+    if (registry().domain(policy.domain).program) {
+      continue;  // Its world is the user's own.
+    }
     Words words = small.contains(policy.domain) ? small.at(policy.domain) : Words();
     words.insert(words.end(), {(policy.on_radio ? "coordinator.policy=" : "policy=") + policy.name,
                                "agents=5", "trials=2", "radio.loss=0.2"});

@@ -1,0 +1,1 @@
+"""The domain whose world is any PettingZoo environment. docs/pettingzoo.md describes it."""
