@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kCaller = "the caller";
 constexpr const char* kKeyword = "keyword";
-constexpr std::array kKeysOfRuns{"trials",   "load",        "command",
+constexpr std::array kKeysOfRuns{"name",     "trials",      "load",    "command",
                                  "on_fault", "deadline_ms", "rejoin_s"};
 
 Settings written_of(const std::string& name, const Value::Table& keywords) {
@@ -129,6 +129,11 @@ std::vector<std::string> CallerScenario::idle_keywords(bool uses_radio) const {
   }
   if (is_keyword(written_, "policy") && registry_.policy(scenario_.domain.name, policy_).resolve) {
     sentences.emplace_back("policy has no effect here, as you play its agents; list it in team");
+  }
+  for (const auto& [key, entry] : written_.entries()) {
+    if (key.starts_with("code.") && entry.origin == kKeyword && !entry.file) {
+      sentences.push_back(key + " has no effect here; it needs a Python policy in team");
+    }
   }
   Scenario played = scenario_;
   played.squads.back().policy.uses_radio =

@@ -1,5 +1,6 @@
 """What all the environments stand on."""
 
+import difflib
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -33,6 +34,11 @@ class View(NamedTuple):
 
 def scenario_of(scenario: str | os.PathLike[str], keys: Mapping[str, Any]) -> _core.Scenario:
     own = {key: value for key, value in keys.items() if key not in KEYWORDS}
+    for key in own:
+        if key in ("lanes", "threads", "per_agent"):
+            raise InputError(f"{key} is for vector_env")
+        for near in difflib.get_close_matches(key, [*KEYWORDS, "lanes", "per_agent"], 1, 0.85):
+            raise InputError(f"there is no keyword {key}; did you mean {near}?")
     return _core.Scenario(os.fspath(scenario), own)
 
 

@@ -236,6 +236,7 @@ def test_other_threads_run_during_a_step():
         ({"team": [{"agents": 1, "command": ["true"]}]}, "no `command`"),
         ({"autoreset_mode": "SameStep"}, "per_agent=True"),
         ({"autoreset_mode": "soon", "per_agent": True}, "NextStep"),
+        ({"mesage_size": 2}, "did you mean message_size"),
         ({"discrete": "no"}, "True or False"),
         ({"lanes": 0}, "lanes = 0"),
         ({"lanes": 65537}, "to 65536"),
@@ -254,6 +255,7 @@ def test_bad_arguments_name_their_cause(keys, reason):
     [
         ("fire", {"trials": 5}, "trials has no effect"),
         ("fire", {"load": "a.policy"}, "load has no effect"),
+        ("fire", {"code": {"weights": "w.npz"}}, "code.weights has no effect"),
         ("fire", {"inbox_size": 2}, "inbox_size .* needs message_size"),
         ("fire", {"radio": {"loss": 0.5}}, "radio.loss .* needs message_size"),
         ("fire", {"fire": {"c1": 0.3}}, "fire.c1 .* needs policy=decoupled.* in team"),
