@@ -71,8 +71,8 @@ Weathered weather(const Scenario& scenario, std::uint64_t seed, Events& events) 
     cluster.run();
     EXPECT_EQ(run.results.size(), scenario.trials);
   } catch (const std::runtime_error& error) {
-    // Lost frames can make a host look dead, so a storm may fell one process three times.
-    EXPECT_THAT(error.what(), testing::HasSubstr("3 times in a row"));
+    // Lost frames can make a host look dead, so a storm may fell processes too often.
+    EXPECT_THAT(error.what(), testing::ContainsRegex("3 times in a row|finished no trial"));
     ++events["gave up"];
   }
   for (const auto& [line, count] : cluster.events) {

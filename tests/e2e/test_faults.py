@@ -133,6 +133,18 @@ def test_continue_goes_on_without_an_agent_and_the_run_replays(toy_muster, tmp_p
     toy_muster("replay", "out", "--verify")
 
 
+def test_continue_logs_a_return_that_misses_no_deadline(toy_muster):
+    pauses = "faults=[{kill=0, at=1, back=2}]"
+    gate = Gate(toy_muster)
+    words = (*HERD, pauses, "on_fault=continue", "deadline_ms=600000")
+    run = toy_muster.start("run", *words, gate.team, "--json")
+    with gate.holding():
+        run.worker("coordinator").kill()
+        run.expect("going on without it until it is back")
+        run.expect("coordinator is back at tick 2")
+    assert run.finish(code=3)["degraded"] == 6
+
+
 ROGUE = """
 import os, sys, zmq
 socket = zmq.Context().socket(zmq.DEALER)

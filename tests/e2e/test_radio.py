@@ -28,6 +28,7 @@ def test_every_rule_at_once_is_the_same_in_both_modes_and_verifies(toy_muster):
     expected = toy_muster.json("run", *EVERYTHING, "--mode", "in-process", "--lanes", 1)
     summary = toy_muster.json("run", *EVERYTHING, "--out", "out", "--record", 4)
     assert (summary["digest"], summary["messages"]) == (expected["digest"], expected["messages"])
+    assert summary["digest"] == "e31e194b7974a0d7"  # No built-in team pins every rule.
     assert all(summary["messages"]["dropped"][cause] for cause in ("loss", "dead", "congestion"))
     assert toy_muster.json("replay", "out", "--verify")["verified"] == 4
 

@@ -239,7 +239,8 @@ void Server::end_tick() {
 
 void Server::answered(std::size_t slot, const wire::Answer& answer) {
   Player& player = players_[slot];
-  const bool replaced = deadline_ && answer.sequence() == 1 && !player.starting;
+  const bool replaced =
+      deadline_ && answer.sequence() == Line::kWelcomeSequence && !player.starting;
   if (std::exchange(player.lapsed, false) || replaced) {
     outside_.log_fault(fmt::format("{} is back {}", scenario_.slot_name(slot), moment()));
   }
