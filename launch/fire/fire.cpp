@@ -7,6 +7,7 @@
 #include "coordinator/fire/fitted_value.h"
 #include "coordinator/fire/optimal.h"
 #include "launch/fire/facts.h"
+#include "launch/fire/map_command.h"
 #include "launch/fire/solve_command.h"
 #include "world/fire/domain.h"
 #include "world/fire/scenery.h"
@@ -17,7 +18,7 @@ void add_fire_domain(Registry& registry) {
   DomainSpec domain = fire::fire_domain();
   domain.drawer.scenery = fire::scenery;
   domain.drawer.script.append(asset("viewer/fire/city.js")).append(asset("viewer/fire/drawer.js"));
-  domain.commands = {fire::solve_command};
+  domain.commands = {fire::solve_command, fire::map_command};
   domain.facts = fire::fact_finders();
   registry.add(domain);
   registry.add(fire::same_fire_radio());
