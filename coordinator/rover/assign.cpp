@@ -96,17 +96,21 @@ class Assign : public Mind {
     std::optional<std::size_t> poi;
   };
 
-  /// The state does not say who is dead or follows another policy, but it shows who ignores orders.
-  /// Returns whether anyone has started or stopped doing so.
+  /// The state shows who is down, and who follows another policy and so ignores orders. Returns
+  /// whether anyone has started or stopped taking orders.
   bool watch_rovers(const State& state, std::uint32_t tick) {
     team_.resize(state.rovers.size());
-    if (tick != next_tick_ || (body_.episodic && tick % body_.period == 0)) {
-      return false;
-    }
+    const bool moves_show = tick == next_tick_ && !(body_.episodic && tick % body_.period == 0);
     bool changed = false;
     for (std::size_t id = 0; id < team_.size(); ++id) {
       Subordinate& own = team_[id];
-      const bool obeys = obeyed(own.rover, own.order, state.rovers[id]);
+      const Rover& now = state.rovers[id];
+      bool obeys = own.obeys;
+      if (now.down() || own.rover.down()) {
+        obeys = !now.down();
+      } else if (moves_show) {
+        obeys = obeyed(own.rover, own.order, now);
+      }
       changed = std::exchange(own.obeys, obeys) != obeys || changed;
     }
     return changed;
@@ -147,11 +151,14 @@ class Assign : public Mind {
     return costs;
   }
 
-  /// By POI, what the rovers that ignore orders collect if they stay. Alone they make no crew.
+  /// By POI, what the live rovers that ignore orders collect if they stay. Alone they make no crew.
   std::vector<double> collected_anyway(const State& state, double steps) const {
     std::vector<double> yields(state.pois.size());
     for (std::size_t id = 0; id < team_.size() && body_.coupling == 1; ++id) {
-      for (std::size_t poi = 0; poi < yields.size() && !team_[id].obeys; ++poi) {
+      if (team_[id].obeys || state.rovers[id].down()) {
+        continue;
+      }
+      for (std::size_t poi = 0; poi < yields.size(); ++poi) {
         const double away = distance(body_, state.rovers[id], state.pois[poi]);
         yields[poi] = std::max(yields[poi], state.pois[poi].value * steps / (away * away));
       }

@@ -42,9 +42,10 @@ constexpr std::array<Move, kQuadrants> kQuadrantMiddles{{{1, 1}, {-1, 1}, {-1, -
 struct Rover {
   float x = 0;
   float y = 0;
-  float heading_x = 1;  ///< The heading is a unit vector.
+  float heading_x = 1;  ///< The heading is a unit vector, or zero while the rover is down.
   float heading_y = 0;
 
+  bool down() const { return heading_x == 0 && heading_y == 0; }
   bool operator==(const Rover&) const = default;
 };
 

@@ -116,6 +116,7 @@ def test_recordings_verify_and_play(muster, tmp_path, domain, folder, count):
 def test_a_recording_with_a_killed_rover_plays(muster, tmp_path):
     muster("replay", "rover-killed")
     assert (tmp_path / "rover-killed/replay.html").stat().st_size > 0
+    assert "earlier rules" in muster("replay", "rover-killed", "--verify", code=1).stdout
 
 
 @pytest.mark.parametrize(

@@ -159,6 +159,13 @@ TEST(Assign, PlansWithoutRoversThatIgnoreOrdersUntilTheyObeyAgain) {
   EXPECT_NEAR(score_of(words + Words{"agents=1", "faults=[{kill=0, at=0, back=50}]"}), 1, 1e-6);
 }
 
+TEST(Assign, ReplacesARoverThatDiesOnItsPoi) {
+  EXPECT_NEAR(score_of({"policy=assign", "trials=4", "agents=6", "rover.pois=3", "rover.churn=0",
+                        "rover.steps=250",
+                        "faults=[{kill=0, at=100}, {kill=1, at=100}, {kill=2, at=100}]"}),
+              1, 1e-6);
+}
+
 TEST(Assign, WithoutItsCoordinatorTheTeamIsReactive) {
   const Words words{"trials=2", "rover.steps=100"};
   EXPECT_EQ(score_of(words + Words{"policy=assign", "faults=[{kill='coordinator', at=0}]"}),

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/rover/support.h"
 #include "world/rover/kernels.h"
 #include "world/simulation.h"
@@ -137,9 +139,67 @@ TEST(RoverWorld, RewardsCanBeFreedFromTheRadio) {
   EXPECT_EQ(results_of(free + Words{"radio.model=radius", "radio.loss=0.5"})[1].digest, perfect);
 }
 
+TEST(DeadRovers, ScoreNothing) {
+  const TrialResult result =
+      results_of({"policy=reactive", "agents=2", "rover.churn=0", "rover.steps=600", "trials=1",
+                  "faults=[{kill=0, at=300}, {kill=1, at=300}]"})[0];
+  EXPECT_EQ(result.values[0], 0);
+  EXPECT_GT(result.curve[19], 0);
+  EXPECT_EQ(result.curve[20], 0);
+}
+
+/// The dead are the last rovers, so that the others start as they would in a smaller team.
+void expect_a_smaller_team(const Words& words, std::size_t alive) {
+  Drive small(words + Words{fmt::format("agents={}", alive)});
+  Drive large(words + Words{fmt::format("agents={}", alive + 2),
+                            fmt::format("faults=[{{kill={}, at=0}}, {{kill={}, at=0}}]", alive,
+                                        alive + 1)});
+  for (int step = 0; step < 7; ++step) {
+    for (std::size_t rover = 0; rover < alive; rover += 1 + alive / 8) {
+      const Percept expected = small.percept(rover);
+      const Percept found = large.percept(rover);
+      ASSERT_NEAR(found.reward, expected.reward, 1e-5);
+      ASSERT_THAT(std::vector(found.observation.begin(), found.observation.end()),
+                  testing::Pointwise(testing::FloatNear(1e-6), expected.observation));
+    }
+    ASSERT_EQ(large.percept(alive).reward, 0);
+    small.step(1);
+    large.step(1);
+  }
+}
+
+TEST(DeadRovers, AreNeitherSensedNorCountedNorPaid) {
+  for (const std::string reward : {"D", "G", "P", "random", "D++"}) {
+    for (const Words& words : std::vector<Words>{
+             {},
+             {"radio.model=radius", "radio.range=30"},
+             {"rover.coupling=2", "rover.observation_radius=15", "radio.model=radius"},
+             {"rover.episodic=true", "rover.period=3", "rover.scoring=best", "rover.coupling=2"}}) {
+      SCOPED_TRACE(reward + testing::PrintToString(words));
+      const Words all =
+          words + Words{"rover.reward=" + reward, "rover.pois=70", "rover.start=random"};
+      expect_a_smaller_team(all, 4);
+      expect_a_smaller_team(all, 66);
+    }
+  }
+}
+
+TEST(DeadRovers, ShowInTheStateAndComeBackWithTheirHeading) {
+  Drive drive({"agents=2", "faults=[{kill=1, at=2, back=4}]"});
+  const auto sensed = [&] { return std::ranges::max(drive.percept(0).observation.subspan(4)) > 0; };
+  const Rover start = drive.state().rovers[1];
+  for (int tick = 0; tick < 6; ++tick) {
+    const bool down = tick == 2 || tick == 3;
+    EXPECT_EQ(drive.state().rovers[1].down(), down) << tick;
+    EXPECT_EQ(sensed(), !down) << tick;
+    drive.step(1, {0, 0});
+  }
+  EXPECT_EQ(drive.state().rovers[1], start);
+}
+
 /// A lone rover's reward after each of the steps.
 std::vector<float> rewards_over(int steps, const Words& words) {
-  Drive drive(Words{"agents=1", "rover.episodic=true", "rover.period=5"} + words);
+  Drive drive(Words{"agents=1", "rover.episodic=true", "rover.period=5", "seed=2"} + words);
   std::vector<float> rewards;
   for (int step = 0; step < steps; ++step) {
     drive.step(1, {1, 1});
@@ -152,7 +212,7 @@ TEST(Scoring, AnEpisodeIsPaidAtItsEndForItsBestOrItsLastStep) {
   const std::vector<float> steps = rewards_over(10, {});
   const float first = *std::max_element(steps.begin(), steps.begin() + 5);
   const float second = *std::max_element(steps.begin() + 5, steps.end());
-  ASSERT_TRUE(first > steps[4] || second > steps[9]);
+  ASSERT_TRUE(first > steps[4] && second > steps[9]);
   EXPECT_THAT(rewards_over(10, {"rover.scoring=best"}),
               testing::ElementsAre(0, 0, 0, 0, first, 0, 0, 0, 0, second));
   EXPECT_THAT(rewards_over(10, {"rover.scoring=final"}),

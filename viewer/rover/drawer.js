@@ -18,6 +18,15 @@ function poisOf({ state }) {
 }
 
 /**
+ * A rover that is down has no heading.
+ * @param {Frame} frame
+ * @param {number} agent
+ */
+function isDown({ state }, agent) {
+  return state[2 + 4 * agent + 2] === 0 && state[2 + 4 * agent + 3] === 0;
+}
+
+/**
  * The heading as an angle on the screen, where y points down.
  * @param {Frame} frame
  * @param {number} agent
@@ -99,6 +108,7 @@ makeDrawer = (trial) => {
     view: drawSensors,
     outline({ pen, frame, spots, radius }, agent) {
       const { x, y } = spots[agent];
+      if (isDown(frame, agent)) return traceCircle(pen, { x, y }, radius);
       for (const [turn, length] of ARROW) {
         const angle = headingOf(frame, agent) + turn;
         pen.lineTo(x + radius * length * Math.cos(angle), y + radius * length * Math.sin(angle));

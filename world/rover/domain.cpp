@@ -17,7 +17,8 @@ class RoverWorld : public World {
         judge_(config, field_),
         scorecard_(config),
         observations_(config.rovers * kObservationSize),
-        rewards_(config.rovers) {
+        rewards_(config.rovers),
+        known_down_(config.rovers) {
     field_.state = {std::vector<Rover>(config.rovers), std::vector<Poi>(config.pois)};
     place_rovers();
     replace_pois(1);
@@ -37,7 +38,21 @@ class RoverWorld : public World {
     }
   }
 
-  void describe(std::vector<float>& state) const override { field_.state.append_to(state); }
+  void describe(std::vector<float>& row) const override {
+    State state = field_.state;
+    for (std::size_t id = 0; id < state.rovers.size(); ++id) {
+      if (field_.down[id] != 0) {
+        state.rovers[id].heading_x = state.rovers[id].heading_y = 0;
+      }
+    }
+    state.append_to(row);
+  }
+
+  void set_down(std::span<const std::uint8_t> down) override {
+    known_down_.assign(down.begin(), down.end());
+    field_.down = known_down_;
+    field_.index_rovers();
+  }
 
   const char* objection(std::size_t /*agent*/, std::span<const float> /*action*/) const override {
     return nullptr;  // Learning libraries send moves that are too long, and expect them clamped.
@@ -45,6 +60,7 @@ class RoverWorld : public World {
 
   void step(const Moves& moves, Hearing& hearing) override {
     drive(field_.state.rovers, moves.actions, config_.speed, config_.size);
+    std::ranges::copy(moves.absent, field_.down.begin());
     field_.index_rovers();
     ++now_;
     const bool round_ends = now_ % config_.round_steps() == 0;
@@ -58,12 +74,22 @@ class RoverWorld : public World {
     } else {
       std::ranges::fill(rewards_, 0.0F);
     }
+    if (field_.down != known_down_) {
+      field_.down = known_down_;
+      field_.index_rovers();
+    }
     if (now_ % config_.period == 0 && !done()) {
       start_period();
     }
   }
 
-  void hash(Digest& digest) const override { digest.add_all(field_.state.rovers).add(poi_digest_); }
+  void hash(Digest& digest) const override {
+    digest.add_all(field_.state.rovers).add(poi_digest_);
+    if (std::ranges::count(field_.down, 1) > 0) {
+      digest.add_all(field_.down);
+    }
+  }
+
   bool done() const override { return now_ >= config_.steps; }
   Outcome outcome() const override { return scorecard_.outcome(); }
 
@@ -121,6 +147,8 @@ class RoverWorld : public World {
   std::uint64_t poi_digest_ = 0;
   std::vector<float> observations_;
   std::vector<float> rewards_;
+  /// Who was down as the tick began. A rover that misses its deadline shows only in the step.
+  std::vector<std::uint8_t> known_down_;
   std::vector<float> uniforms_;
 };
 
@@ -197,6 +225,7 @@ DomainSpec domain() {
           .spaces = spaces,
           .fallback = "reactive",
           .coordinator_position = coordinator_position,
+          .rules_version = 2,  // Under 1, a rover that was down still counted.
           .small_scenario = {"agents=5", "rover.steps=90"}};
 }
 

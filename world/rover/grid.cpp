@@ -26,10 +26,10 @@ std::size_t cell_at(float position, std::size_t cells) {
 
 }  // namespace
 
-void Grid::place(std::span<const Rover> rovers) {
+void Grid::place(std::span<const Rover> rovers, std::span<const std::uint8_t> down) {
   spots_.resize(rovers.size());
   for (std::uint32_t id = 0; id < rovers.size(); ++id) {
-    spots_[id] = {rovers[id].x, rovers[id].y, 1, id};
+    spots_[id] = {rovers[id].x, rovers[id].y, down[id] != 0 ? 0.0F : 1.0F, id};
   }
   arrange();
 }

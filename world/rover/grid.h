@@ -12,7 +12,7 @@ namespace muster::rover {
 
 constexpr float kFar = std::numeric_limits<float>::infinity();
 
-/// A rover, whose value is 1, or a POI.
+/// A POI or a rover. A rover's value is 1, or 0 while it is down.
 struct Spot {
   float x = 0;
   float y = 0;
@@ -38,7 +38,7 @@ class Grid {
   /// `reach` is the shortest that it will be asked about. Small or unlimited worlds need no cells.
   explicit Grid(float reach) : limited_(reach < kFar) {}
 
-  void place(std::span<const Rover> rovers);
+  void place(std::span<const Rover> rovers, std::span<const std::uint8_t> down);
   void place(std::span<const Poi> pois);
 
   /// Every spot once, at most `kBlock` at a time.

@@ -53,6 +53,11 @@ void Judge::add_step(Hearing& hearing) {
   steps_.resize(std::max(steps_.size(), ++count_));
   Step& step = steps_[count_ - 1];
   step.rovers = field_.state.rovers;
+  for (std::size_t id = 0; id < config_.rovers; ++id) {
+    if (field_.down[id] != 0) {
+      step.rovers[id].x = kFar;
+    }
+  }
   rank_rovers(step.ranks);
   if (config_.radio_limits_rewards() && !hearing.perfect()) {
     step.audible = hearing.audible();
@@ -93,6 +98,13 @@ double Judge::global() const {
 }
 
 void Judge::reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards) {
+  reward_all(key, tick, rewards);
+  for (std::size_t id = 0; id < config_.rovers; ++id) {
+    rewards[id] = field_.down[id] != 0 ? 0 : rewards[id];
+  }
+}
+
+void Judge::reward_all(RandomKey key, std::uint32_t tick, std::vector<float>& rewards) {
   if (config_.reward == Reward::kRandom) {
     draw_uniforms(key, purpose("rewards"), tick, config_.rovers, rewards);
     return;
@@ -123,8 +135,11 @@ void Judge::gather(std::span<const Spot> block, const Step& step, BlockStep& gat
     }
     const std::span<const std::uint32_t> heard = step.audible[block[lane].id];
     gathered.others.resize(std::max(gathered.others.size(), heard.size()), kNowhere);
-    for (std::size_t next = 0; next < heard.size(); ++next) {
-      gathered.others[next].set(lane, step.rovers[heard[next]].x, step.rovers[heard[next]].y);
+    std::size_t next = 0;
+    for (const std::uint32_t id : heard) {
+      if (const Rover& other = step.rovers[id]; other.x < kFar) {
+        gathered.others[next++].set(lane, other.x, other.y);
+      }
     }
   }
 }
@@ -138,7 +153,9 @@ std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block) {
   counted_.clear();
   for (const Step& step : steps()) {
     const auto count = [&](std::uint32_t id) {
-      counted_.push_back({step.rovers[id].x, step.rovers[id].y});
+      if (step.rovers[id].x < kFar) {
+        counted_.push_back({step.rovers[id].x, step.rovers[id].y});
+      }
     };
     if (config_.reward == Reward::kGlobal && step.audible.empty()) {
       return field_.poi_grid.near(block, kFar);
@@ -150,7 +167,7 @@ std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block) {
       }
     }
   }
-  return field_.poi_grid.near(counted_, radius);
+  return counted_.empty() ? std::span<const Spot>() : field_.poi_grid.near(counted_, radius);
 }
 
 Column Judge::reward_block(std::span<const Spot> block) {

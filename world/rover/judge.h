@@ -20,13 +20,13 @@ class Judge {
   void add_step(Hearing& hearing);
   /// Equation 5.
   double global() const;
-  /// Random rewards come from `key` and `tick`.
+  /// Random rewards come from `key` and `tick`. A rover that is down now gets 0.
   void reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
   void forget_steps() { count_ = 0; }
 
  private:
   struct Step {
-    std::vector<Rover> rovers;
+    std::vector<Rover> rovers;    ///< Those that are down lie infinitely far away.
     std::vector<float> ranks;     ///< By POI, its `coupling + 1` smallest distances to a rover.
     Rows<std::uint32_t> audible;  ///< Without rows where every rover counts the whole team.
   };
@@ -35,6 +35,7 @@ class Judge {
   void rank_rovers(std::vector<float>& ranks);
   void gather(std::span<const Spot> block, const Step& step, BlockStep& gathered) const;
   std::span<const Spot> pois_that_matter(std::span<const Spot> block);
+  void reward_all(RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
   Column reward_block(std::span<const Spot> block);
 
   const Config& config_;

@@ -192,7 +192,9 @@ void rank_rovers(const Pairs& pois, std::size_t count, std::span<const Spot> rov
     const Vectors place = load(pois, lane);
     Smallest<kFixedSize> smallest(ranks.size());
     for (const Spot& rover : rovers) {
-      smallest.insert(distance(place, rover, metric));
+      if (rover.value > 0) {
+        smallest.insert(distance(place, rover, metric));
+      }
     }
     const std::size_t size = smallest.size();
 #pragma GCC unroll 2

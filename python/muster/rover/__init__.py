@@ -18,7 +18,7 @@ class Readings(NamedTuple):
 
 
 class State(NamedTuple):
-    rovers: Rows  # Rows of x, y and the heading's x and y.
+    rovers: Rows  # Rows of x, y and the heading's x and y, which are 0 for a rover that is down.
     pois: Rows  # Rows of x, y and value.
 
 
