@@ -62,9 +62,9 @@ Estimate estimate(const Moments& sample) {
 // Cochran's rule.
 double trials_for_skewness(double skewness) { return 25 * skewness * skewness; }
 
-// A small sample's skewness is mostly noise, so a mild one counts for nothing.
+// Samples from a population whose intervals cover well often reach a skewness of 2 by chance.
 bool is_too_skewed(double skewness, std::uint64_t trials) {
-  constexpr double kMild = 1.5;
+  constexpr double kMild = 3;
   return std::abs(skewness) > kMild && static_cast<double>(trials) < trials_for_skewness(skewness);
 }
 

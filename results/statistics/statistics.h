@@ -45,7 +45,7 @@ BOOST_DESCRIBE_STRUCT(Estimate, (), (mean, ci95))
 
 Estimate estimate(const Moments& sample);
 
-/// How many trials Student's interval needs to cover 94% or more at this skewness.
+/// Roughly how many trials Student's interval needs at this skewness.
 double trials_for_skewness(double skewness);
 bool is_too_skewed(double skewness, std::uint64_t trials);
 

@@ -13,7 +13,8 @@ namespace muster {
 namespace {
 
 constexpr std::string_view kSpreadsheetAdvice =
-    "If a spreadsheet has saved it, save it again with commas and decimal points";
+    "If a spreadsheet has saved it, save it again with commas, decimal points and LF or CRLF line "
+    "ends";
 
 /// One record of RFC 4180.
 bool parse_record(const std::string& text, std::vector<std::string>& fields) {
@@ -32,15 +33,16 @@ CsvReader::CsvReader(std::string path) : path_(std::move(path)), file_(path_) {
     throw InputError(
         fmt::format("cannot read {}, so its folder is damaged: {}", path_, std::strerror(errno)));
   }
-  if (!read_fields(header_) || header_.back() != "format_version") {
-    reject(fmt::format("its first line does not end in ,format_version. {}", kSpreadsheetAdvice));
+  if (!read_fields(header_)) {
+    reject("it is empty");
   }
+  last_column_ = column("format_version");
 }
 
 std::size_t CsvReader::column(std::string_view name) const {
   const auto found = std::ranges::find(header_, name);
   if (found == header_.end()) {
-    reject(fmt::format("it has no column {}", name));
+    reject(fmt::format("its first line names no column {}. {}", name, kSpreadsheetAdvice));
   }
   return found - header_.begin();
 }
@@ -82,7 +84,7 @@ bool CsvReader::read_fields(std::vector<std::string>& fields) {
     if (!parse_record(record, fields)) {
       fields = {record};
     }
-    if (!std::ranges::all_of(fields, &std::string::empty)) {
+    if (record.find_first_not_of(",\" \t\r") != std::string::npos) {
       return true;
     }
     record.clear();

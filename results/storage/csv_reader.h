@@ -10,7 +10,7 @@
 namespace muster {
 
 /// Reads a CSV file that Muster wrote, row by row. It forgives what a spreadsheet adds in saving:
-/// quotes, carriage returns, blank rows and a byte-order mark.
+/// quotes, carriage returns, blank rows, more columns and a byte-order mark.
 class CsvReader {
  public:
   /// Reads the header. Throws InputError if the file is missing, or the header is not Muster's.
@@ -24,7 +24,7 @@ class CsvReader {
   /// The same, but it throws InputError unless the row is whole.
   bool next_whole();
   const std::vector<std::string>& row() const { return row_; }
-  bool is_whole() const { return row_.size() == header_.size() && !row_.back().empty(); }
+  bool is_whole() const { return row_.size() == header_.size() && !row_[last_column_].empty(); }
   std::uint64_t rows_read() const { return rows_read_; }
 
   /// Throws InputError that calls the file damaged.
@@ -37,6 +37,7 @@ class CsvReader {
   std::ifstream file_;
   std::vector<std::string> header_;
   std::vector<std::string> row_;
+  std::size_t last_column_ = 0;  ///< Of those that Muster wrote.
   std::uint64_t rows_read_ = 0;
 };
 

@@ -20,6 +20,9 @@ std::map<std::uint64_t, TrialRow> read_trial_rows(const std::string& folder,
   const std::size_t number = file.column("trial");
   const std::size_t status = file.column("status");
   const std::size_t digest = file.column("digest");
+  if (status != number + 1 || digest <= status + 1) {
+    file.reject("its columns are not in the order trial, status, the metric, ..., digest");
+  }
   const std::string wanted_cell = place ? place->cell : "0";
   std::map<std::uint64_t, TrialRow> rows;
   std::size_t cell = 0;
@@ -34,7 +37,7 @@ std::map<std::uint64_t, TrialRow> read_trial_rows(const std::string& folder,
     if (trials.contains(static_cast<std::uint64_t>(trial)) && std::to_string(cell) == wanted_cell) {
       rows[static_cast<std::uint64_t>(trial)] = {
           .status = file.row()[status],
-          .metric = csv_number(file.row().at(status + 1)).value_or(0),
+          .metric = csv_number(file.row()[status + 1]).value_or(0),
           .digest = file.row()[digest]};
     }
   }

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "results/storage/csv.h"
 #include "results/text/text.h"
@@ -112,10 +114,28 @@ std::string trials_sentence(const Summary& result) {
                      fmt::join(settings, " and "));
 }
 
+/// How the cells' problems differ, besides their settings.
+std::string unlike_sentence(const Summary& result) {
+  std::map<std::string, std::set<std::string>> aspects;
+  for (const CellSummary& cell : result.cells) {
+    for (const auto& [aspect, value] : cell.problem) {
+      aspects[aspect].insert(value);
+    }
+  }
+  std::vector<std::string> unlike;
+  for (const auto& [aspect, values] : aspects) {
+    if (aspect != "setting" && values.size() > 1) {
+      unlike.push_back(fmt::format("{} ({})", aspect, fmt::join(values, "; ")));
+    }
+  }
+  return unlike.empty() ? "" : fmt::format("The cells differ in {}.", fmt::join(unlike, ", "));
+}
+
 std::string introduction(const Summary& result) {
   const Findings& findings = result.reproduction.value();
   std::vector<std::string> sentences{
-      findings.source.empty() ? "" : findings.source + ".", trials_sentence(result), findings.note,
+      findings.source.empty() ? "" : findings.source + ".", trials_sentence(result),
+      unlike_sentence(result), findings.note,
       result.unfinished > 0 ? "A star marks a lower bound: some trials reached the step limit."
                             : ""};
   std::erase(sentences, "");

@@ -45,15 +45,29 @@ std::string messages_line(const MessageCounts& messages) {
       causes.empty() ? "none dropped" : fmt::format("dropped by {}", fmt::join(causes, ", ")));
 }
 
+/// Names the keys that the cells share once, as in "policy=claims with agents=7, 10".
 std::string cell_names(const Summary& summary, const std::vector<std::size_t>& cells) {
+  const Value::Table& first = summary.cells[cells.front()].keys;
+  Value::Table common = first;
+  for (const std::size_t cell : cells) {
+    std::erase_if(common, [&](const auto& key) {
+      return std::ranges::count(summary.cells[cell].keys, key) == 0;
+    });
+  }
   std::vector<std::string> names;
   for (const std::size_t cell : std::span(cells).first(std::min(cells.size(), kMostListed))) {
-    names.push_back(describe_keys(summary.cells[cell].keys));
+    Value::Table own = summary.cells[cell].keys;
+    std::erase_if(own, [&](const auto& key) { return std::ranges::count(common, key) > 0; });
+    const bool continues_list = own.size() == 1 && !names.empty();
+    names.push_back(continues_list ? plain_text(own.front().second) : describe_keys(own));
   }
   if (cells.size() > kMostListed) {
     names.push_back(fmt::format("and {} more", grouped(cells.size() - kMostListed)));
   }
-  return fmt::to_string(fmt::join(names, "; "));
+  const bool one_key = common.size() + 1 == first.size();
+  return fmt::format("{}{}{}", describe_keys(common),
+                     common.empty() || cells.size() == 1 ? "" : " with ",
+                     fmt::join(names, one_key ? ", " : "; "));
 }
 
 void remark_on_faults(const Summary& summary, std::vector<std::string>& remarks) {
@@ -87,8 +101,8 @@ void remark_on_skew(const Summary& summary, std::vector<std::string>& remarks) {
   }
   if (!skewed.empty()) {
     remarks.push_back(fmt::format(
-        "A few extreme trials carry much of the mean {}{}, so its interval covers less than 95%; "
-        "that takes {} trials or more.",
+        "The {} has a heavy tail{}, so its interval may be too narrow; it needs at least {} "
+        "trials.",
         summary.metric, summary.kind == "run" ? "" : " (" + cell_names(summary, skewed) + ")",
         grouped(100 * static_cast<std::uint64_t>(std::ceil(needed / 100)))));
   }
@@ -289,8 +303,11 @@ std::string sweep_text(const Summary& summary) {
   if (summary.benchmark) {
     tail = ranking_table(summary, *summary.benchmark);
   } else if (std::isfinite(summary.anova.f)) {
-    tail = fmt::format("ANOVA over all cells: F {:.4g}, p {}\n", summary.anova.f,
-                       p_value_text(summary.anova.p));
+    const bool alike = std::ranges::all_of(summary.cells, [&](const CellSummary& cell) {
+      return cell.problem == summary.cells.front().problem;
+    });
+    tail = fmt::format("ANOVA over all cells{}: F {:.4g}, p {}\n", alike ? "" : ", across settings",
+                       summary.anova.f, p_value_text(summary.anova.p));
   }
   return fmt::format("{}{}: mean {} ({})\n\n{}\n{}{}{}", title(summary), summary.domain,
                      summary.metric, direction(summary), cells_table(summary),

@@ -79,9 +79,7 @@ def test_tuning_takes_another_column(toy_muster):
 def test_identical_cells_are_named(muster):
     words = ("sweep", "fire", "policy=claims", "radio.max_bytes=0,1,999", "trials=5")
     assert muster.json(*words)["identical"] == [[0, 1]]
-    assert (
-        "Identical in every trial: radio.max_bytes=0; radio.max_bytes=1." in muster(*words).stdout
-    )
+    assert "Identical in every trial: radio.max_bytes=0, 1." in muster(*words).stdout
     assert muster.json("sweep", "fire", "fire.discount=0.5,0.6", "trials=5")["identical"] == []
 
 

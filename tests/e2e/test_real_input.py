@@ -148,6 +148,7 @@ def test_a_curve_from_a_spreadsheet_is_read_alike_or_refused(muster, tmp_path):
 
     quoted = "".join('"{}",{}\r\n'.format(*row.split(",", 1)) for row in clean.splitlines())
     assert report(f"\ufeff{quoted},,,\r\n") == report(clean)
+    assert report(clean.replace("\n", ",\n") + "  \n") == report(clean)
     for spoiled in (
         clean.replace(",", ";"),
         clean.replace(".", ","),

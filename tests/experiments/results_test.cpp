@@ -11,6 +11,7 @@
 #include "results/storage/finished.h"
 #include "results/storage/run_results.h"
 #include "results/text/progress.h"
+#include "results/text/summary_text.h"
 #include "results/text/text.h"
 #include "tests/support/scenarios.h"
 
@@ -143,6 +144,18 @@ TEST_F(ResultsTest, ANameThatIsLoggedLateGetsItsColumnInEveryRow) {
   const ColumnMean column = read_summary(path("a")).cells.front().columns.back().second;
   EXPECT_EQ(column.mean, 10.5);
   EXPECT_EQ(column.trials, 2U);
+}
+
+TEST_F(ResultsTest, OneExtremeTrialBringsAWarning) {
+  for (const double extreme : {1.0, 1e3}) {
+    RunResults results(scenario_, plan_run(scenario_), std::nullopt, false);
+    for (TrialResult trial : trials_) {
+      trial.values[0] = trial.trial == 5 ? extreme : static_cast<double>(trial.trial % 3);
+      results.add(trial);
+    }
+    const std::string text = summary_text(results.finish({}));
+    EXPECT_EQ(text.find("has a heavy tail") != std::string::npos, extreme > 1) << text;
+  }
 }
 
 TEST(LogNamesTest, ANameForEachTrialIsRefused) {

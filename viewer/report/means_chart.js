@@ -93,8 +93,14 @@ function meansMarks(joined) {
       stroke: colour,
       strokeDash: scaled("link", "series"),
     }),
-    mark("text", "levels", { x, dx: 10, y: scaled("y", "mean"), dy: -5, text: "bound" }),
-    mark("text", "cutOff", { x, dx: 7, y: scaled("y", "mean"), text: "↑", fill: colour }),
+    mark("text", "levels", {
+      x: CHART_SIZE.width,
+      y: scaled("y", "mean"),
+      dy: -5,
+      align: "right",
+      text: "bound",
+    }),
+    mark("text", "cutOff", { x, dx: 6, y: scaled("y", "mean"), text: "↑", fontSize: 16 }),
     ...(joined ? [perSeries([line])] : []),
     mark("rule", "points", { x, y, y2, stroke: colour, strokeWidth: 1.3 }),
     ...[y, y2].map((end) =>

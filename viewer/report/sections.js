@@ -58,7 +58,7 @@ function rankingSection(experiment) {
   const { benchmark } = experiment;
   if (!benchmark) return [];
   const chart = benchmark.ranking[0].rank ? [figure(rankingChart(experiment, benchmark))] : [];
-  return [heading("Ranking"), ...chart, rankingTable(experiment, benchmark)];
+  return [heading("Ranking"), chartRow([...chart, rankingTable(experiment, benchmark)])];
 }
 
 /** @param {Node[][]} sections */
