@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "agent/fire/boltzmann.h"
+#include "base/described.h"
 #include "launch/fire/solve.h"
 #include "model/fire/views.h"
 #include "model/scenario/scenario.h"
 #include "results/statistics/statistics.h"
-#include "results/storage/reader.h"
 
 namespace muster::fire {
 namespace {
@@ -16,10 +16,33 @@ namespace {
 /// Each fire's intensity and crew, sorted, so that equal fires may swap their crews.
 using Crews = std::vector<std::pair<std::int64_t, std::int64_t>>;
 
-Crews crews_in(const Value& state, const char* policy) {
+using Counts = std::vector<std::int64_t>;
+
+/// The parts of `muster solve --compare`'s result that the facts need.
+struct DifferingState {
+  Counts intensities;
+  Counts optimal;
+  Counts assignment;  ///< The compared policy's.
+};
+BOOST_DESCRIBE_STRUCT(DifferingState, (), (intensities, optimal, assignment))
+
+struct Compared {
+  Value assignment;
+  Value differing_ordered;
+  std::vector<DifferingState> differences;
+};
+BOOST_DESCRIBE_STRUCT(Compared, (), (assignment, differing_ordered, differences))
+
+struct Solved {
+  Value assignment;
+  Compared compare;
+};
+BOOST_DESCRIBE_STRUCT(Solved, (), (assignment, compare))
+
+Crews crews_in(const DifferingState& state, const Counts& assignment) {
   Crews crews;
-  for (const Value& crew : member(state, policy).list()) {
-    crews.emplace_back(member(state, "intensities").list()[crews.size()].integer(), crew.integer());
+  for (const std::int64_t crew : assignment) {
+    crews.emplace_back(state.intensities[crews.size()], crew);
   }
   std::ranges::sort(crews);
   return crews;
@@ -29,13 +52,13 @@ std::int64_t fires_fought(const Crews& crews) {
   return std::ranges::count_if(crews, [](const auto& fire) { return fire.second > 0; });
 }
 
-void describe_differences(const Value::List& states, Value& facts) {
+void describe_differences(const std::vector<DifferingState>& states, Value& facts) {
   std::int64_t most_moved = 0;
   Moments intensity;
   Moments more_fires;
-  for (const Value& state : states) {
-    const Crews optimal = crews_in(state, "optimal");
-    const Crews approx = crews_in(state, "assignment");
+  for (const DifferingState& state : states) {
+    const Crews optimal = crews_in(state, state.optimal);
+    const Crews approx = crews_in(state, state.assignment);
     std::int64_t moved = 0;
     for (std::size_t fire = 0; fire < optimal.size(); ++fire) {
       moved += std::max<std::int64_t>(optimal[fire].second - approx[fire].second, 0);
@@ -50,12 +73,12 @@ void describe_differences(const Value::List& states, Value& facts) {
 }
 
 Value allocations(const Registry& registry, const Settings& written) {
-  const Value solved = solve({registry, written}, {.compare = "approx", .listed = SIZE_MAX});
-  const Value& rival = member(solved, "compare");
-  Value facts = Value::Table{{"optimal", member(solved, "assignment")},
-                             {"approx", member(rival, "assignment")},
-                             {"differing_states", member(rival, "differing_ordered")}};
-  describe_differences(member(rival, "differences").list(), facts);
+  const auto solved =
+      from_value<Solved>(solve({registry, written}, {.compare = "approx", .listed = SIZE_MAX}));
+  Value facts = Value::Table{{"optimal", solved.assignment},
+                             {"approx", solved.compare.assignment},
+                             {"differing_states", solved.compare.differing_ordered}};
+  describe_differences(solved.compare.differences, facts);
   return facts;
 }
 

@@ -54,6 +54,13 @@ Summary read_finished(const std::string& path, const Plan& plan, bool resume) {
     throw InputError(path + " holds results already, and they are never overwritten");
   }
   Summary summary = read_summary(path);
+  for (const auto& [name, hash] : plan.head.files) {
+    const std::string* then = find_named(summary.files, name);
+    if (summary.identity != plan.identity() && then != nullptr && *then != hash) {
+      throw InputError(fmt::format("{} holds the results of another scenario: {} has changed since",
+                                   path, name));
+    }
+  }
   if (summary.identity != plan.identity()) {
     throw InputError(
         fmt::format("{0} holds the results of another scenario; see {0}/scenario.toml", path));

@@ -143,6 +143,10 @@ def test_resume_refuses_a_changed_map(muster, tmp_path):
     muster(*words, code=1, **disk_of(8000))
     write_map(tmp_path / "city.map", block=".")
     assert "fire.map is" in muster(*words, code=2).stderr
+    write_map(tmp_path / "city.map")
+    muster(*words)
+    write_map(tmp_path / "city.map", block=".")
+    assert "city.map has changed" in muster(*words, code=2).stderr
 
 
 def test_a_terminal_gets_a_bar_that_is_erased(toy_muster, tmp_path):
