@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <filesystem>
@@ -11,7 +10,6 @@
 #include "base/machine.h"
 #include "experiment/replay/mail_audit.h"
 #include "experiment/replay/playback.h"
-#include "results/storage/reader.h"
 #include "results/storage/trial_rows.h"
 #include "results/text/progress.h"
 #include "results/text/text.h"
@@ -86,44 +84,31 @@ void compare_with_rows(const std::string& folder, std::vector<Finding>& findings
   }
 }
 
-Value summarize(const std::vector<Finding>& findings) {
-  Value::List failures;
-  Value::List cut_short;
-  std::uint64_t ticks = 0;
-  std::uint64_t deliveries = 0;
-  std::size_t degraded = 0;
-  std::size_t rows = 0;
+Verification summarize(const std::vector<Finding>& findings) {
+  Verification summary{.recordings = findings.size()};
   for (const auto& [file, playback, failure, has_row, earlier_rules, external] : findings) {
+    summary.radio_and_faults_only = summary.radio_and_faults_only || external;
     if (!failure.empty()) {
-      failures.emplace_back(Value::Table{{"file", file},
-                                         {"problem", earlier_rules + failure},
-                                         {"earlier_rules", !earlier_rules.empty()}});
+      summary.failures.push_back({file, earlier_rules + failure, !earlier_rules.empty()});
       continue;
     }
     if (!playback.result) {
-      cut_short.emplace_back(Value::Table{{"file", file}, {"ticks", playback.ticks}});
+      summary.cut_short.push_back({file, playback.ticks});
     }
-    ticks += playback.ticks;
-    deliveries += playback.deliveries;
-    degraded += playback.result && playback.result->degraded ? 1 : 0;
-    rows += has_row ? 1 : 0;
+    ++summary.verified;
+    summary.ticks += playback.ticks;
+    summary.deliveries += playback.deliveries;
+    summary.degraded += playback.result && playback.result->degraded ? 1 : 0;
+    summary.rows += has_row ? 1 : 0;
   }
-  return Value::Table{{"ok", failures.empty() && ticks > 0},
-                      {"recordings", findings.size()},
-                      {"verified", findings.size() - failures.size()},
-                      {"ticks", ticks},
-                      {"deliveries", deliveries},
-                      {"degraded", degraded},
-                      {"rows", rows},
-                      {"radio_and_faults_only", std::ranges::any_of(findings, &Finding::external)},
-                      {"cut_short", cut_short},
-                      {"failures", failures}};
+  summary.ok = summary.failures.empty() && summary.ticks > 0;
+  return summary;
 }
 
 }  // namespace
 
-Value verify_recordings(const Registry& registry, const std::string& path,
-                        const std::vector<std::uint64_t>& trials, std::size_t threads) {
+Verification verify_recordings(const Registry& registry, const std::string& path,
+                               const std::vector<std::uint64_t>& trials, std::size_t threads) {
   std::vector<Finding> findings;
   for (const std::string& file : find_recordings(path, trials)) {
     findings.push_back({.file = file});
@@ -139,28 +124,24 @@ Value verify_recordings(const Registry& registry, const std::string& path,
   return summarize(findings);
 }
 
-std::string verification_text(const Value& summary) {
+std::string verification_text(const Verification& summary) {
   std::string text;
-  for (const Value& failure : member(summary, "failures").list()) {
+  for (const FailedRecording& failure : summary.failures) {
     text +=
-        fmt::format("{}: {}\n", member(failure, "earlier_rules").flag() ? "NOT VERIFIED" : "FAILED",
-                    member(failure, "problem").text());
+        fmt::format("{}: {}\n", failure.earlier_rules ? "NOT VERIFIED" : "FAILED", failure.problem);
   }
-  for (const Value& cut : member(summary, "cut_short").list()) {
-    text += fmt::format("{} was cut short after {}.\n", member(cut, "file").text(),
-                        counted(count_of(cut, "ticks"), "tick"));
+  for (const ShortRecording& cut : summary.cut_short) {
+    text += fmt::format("{} was cut short after {}.\n", cut.file, counted(cut.ticks, "tick"));
   }
-  if (member(summary, "radio_and_faults_only").flag()) {
+  if (summary.radio_and_faults_only) {
     text += "This checks only the radio and the faults, as a replay runs no code of the world.\n";
   }
-  const std::size_t degraded = count_of(summary, "degraded");
+  const std::size_t degraded = summary.degraded;
   return text + fmt::format("Verified {} of {}{}: {}, {} delivered or dropped, {} of trials.csv.\n",
-                            grouped(count_of(summary, "verified")),
-                            counted(count_of(summary, "recordings"), "recording"),
+                            grouped(summary.verified), counted(summary.recordings, "recording"),
                             degraded > 0 ? fmt::format(" ({} degraded)", grouped(degraded)) : "",
-                            counted(count_of(summary, "ticks"), "tick"),
-                            counted(count_of(summary, "deliveries"), "message"),
-                            counted(count_of(summary, "rows"), "row"));
+                            counted(summary.ticks, "tick"), counted(summary.deliveries, "message"),
+                            counted(summary.rows, "row"));
 }
 
 }  // namespace muster

@@ -14,7 +14,6 @@
 #include "launch/commands/summary.h"
 #include "results/storage/cell_folder.h"
 #include "results/storage/finished.h"
-#include "results/storage/reader.h"
 #include "viewer/report_page.h"
 
 namespace muster {
@@ -62,15 +61,15 @@ ExitCode verify(const Registry& registry, const Arguments& arguments, const std:
   if (arguments.has("--out") || arguments.has("--from")) {
     throw InputError("--verify writes no page, so it takes neither --out nor --from");
   }
-  const Value summary = verify_recordings(registry, source, chosen_trials(arguments));
+  const Verification summary = verify_recordings(registry, source, chosen_trials(arguments));
   // Recordings cover few of the trials, so they may verify in a folder that is damaged.
   const std::optional<CellPlace> place = place_of_cell(source);
   const std::string results = place ? place->sweep : source;
-  if (member(summary, "ok").flag() && fs::exists(results + "/summary.json")) {
+  if (summary.ok && fs::exists(results + "/summary.json")) {
     check_finished(results, read_summary(results));
   }
   print_summary(arguments, summary, verification_text);
-  return member(summary, "ok").flag() ? kExitDone : kExitFailed;
+  return summary.ok ? kExitDone : kExitFailed;
 }
 
 ExitCode replay(const Registry& registry, const Arguments& arguments) {

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "experiment/replay/replay_page.h"
 #include "model/scenario/scenario_file.h"
-#include "results/storage/reader.h"
 #include "tests/recordings/recorded.h"
 #include "world/simulation.h"
 
@@ -19,13 +18,13 @@ using Words = std::vector<std::string>;
 
 class Verify : public Recorded {
  protected:
-  Value summary(const Registry& known = registry()) const {
+  Verification summary(const Registry& known = registry()) const {
     return verify_recordings(known, folder_, {}, 1);
   }
   std::string report(const Registry& known = registry()) const {
     return verification_text(summary(known));
   }
-  bool passes() const { return member(summary(), "ok").flag(); }
+  bool passes() const { return summary().ok; }
 };
 
 Scenario eventful() {
@@ -54,7 +53,7 @@ TEST_F(Verify, AgreesWithEveryKindOfRadio) {
       fates = std::reduce(result.fates.begin(), result.fates.end(), fates);
     }
     EXPECT_TRUE(passes()) << radio[0] << report();
-    EXPECT_EQ(count_of(summary(), "deliveries"), fates) << radio[0];
+    EXPECT_EQ(summary().deliveries, fates) << radio[0];
   }
 }
 
@@ -97,7 +96,7 @@ TEST_F(Verify, RecomputesADegradedTrial) {
   }
   record(scenario, ticks);
   EXPECT_TRUE(passes()) << report();
-  EXPECT_EQ(count_of(summary(), "degraded"), 1);
+  EXPECT_EQ(summary().degraded, 1);
 }
 
 TEST_F(Verify, CatchesTampering) {
@@ -175,7 +174,7 @@ TEST_F(Verify, NeedsNeitherThePoliciesNorTheirLoaders) {
     ADD_FAILURE() << "a loader may run the user's code";
     return std::nullopt;
   });
-  EXPECT_TRUE(member(summary(bare), "ok").flag());
+  EXPECT_TRUE(summary(bare).ok);
 }
 
 TEST_F(Verify, NamesARecordingThatWasCutShort) {
