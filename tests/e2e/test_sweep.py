@@ -241,7 +241,7 @@ def test_many_trials_take_no_more_memory(toy_muster, tmp_path):
 
 
 def test_a_slurm_task_uses_only_the_cores_that_it_was_given(toy_muster):
-    environment = os.environ | {"SLURM_CPUS_PER_TASK": "1"}
+    environment = os.environ | {"SLURM_CPUS_ON_NODE": "1"}
     running = toy_muster.start("sweep", "toy.toml", "trials=10000000", env=environment)
     running.expect("[sweep]")
     assert psutil.Process(running.process.pid).num_threads() == 1
