@@ -76,6 +76,14 @@ ExitCode show(const Registry& registry, const Arguments& arguments) {
     fmt::print("# {}{}\n", key.help, choices);
     if (scenario.settings.has(key.name)) {
       fmt::print("{} = {}\n\n", key.name, to_toml(scenario.settings.at(key.name)));
+    } else if (key.name.ends_with(".*")) {
+      const std::string table = key.name.substr(0, key.name.size() - 1);
+      const Settings taken = undeclared.take(key.name.substr(0, key.name.size() - 2));
+      Settings members;
+      for (const auto& [name, entry] : taken.entries()) {
+        members.set(table + name, entry);
+      }
+      fmt::print("{}\n", members.to_toml());
     } else {
       fmt::print("# {} is not set\n\n", key.name);
     }

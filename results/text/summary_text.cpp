@@ -138,7 +138,9 @@ std::string run_text(const Summary& summary) {
   const CellSummary& cell = summary.cells.front();
   std::vector<TextRow> rows{{"", "mean", "95% interval"}};
   for (const auto& [name, column] : cell.columns) {
-    if (is_communication_column(name)) {
+    // The mean of a column of seeds tells nothing.
+    if (is_communication_column(name) ||
+        (name.ends_with("_seed") && !name.starts_with(kLogPrefix))) {
       continue;
     }
     const EstimateText text(column);

@@ -3,6 +3,7 @@
 import csv
 import importlib
 import os
+import re
 import shutil
 
 import numpy as np
@@ -111,6 +112,23 @@ def test_a_stored_run_repeats_and_replays_without_running_its_code(muster, tmp_p
     assert not (tmp_path / "ran").exists()
     assert muster.json("run", "out/scenario.toml", env=watched)["digest"] == first["digest"]
     assert (tmp_path / "ran").exists()
+
+
+def test_verification_follows_the_recorded_places_and_sight(muster):
+    words = ("radio.model=line-of-sight", "pettingzoo.sight=worlds.py:wall", "radio.range=3")
+    words += ("pettingzoo.args.robots=3", "pettingzoo.args.size=8", "trials=3")
+    messages = muster.json("run", "grid.toml", *words, "--out", "out", "--record", 3)["messages"]
+    verdict = muster.json("replay", "out", "--verify")
+    assert verdict["verified"] == 3 and verdict["radio_and_faults_only"]
+    assert verdict["deliveries"] > 0 and messages["delivered"] == 0
+
+
+def test_its_keys_are_shown_and_documented(muster):
+    shown = muster("show", "grid.toml").stdout
+    keys = set(re.findall(r"^(?:# )?(pettingzoo\.\w+)", shown, re.M))
+    page = (ROOT / "docs/pettingzoo.md").read_text()
+    assert len(keys) == 8 and all(f"`{key}`" in page for key in keys)
+    assert "# Its keyword arguments\npettingzoo.args.robots = 4" in shown
 
 
 def test_a_sweep_may_change_the_number_of_agents(muster):

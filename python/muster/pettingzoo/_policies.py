@@ -19,7 +19,7 @@ def _refuse_sample(*_: object, **__: object) -> NoReturn:
 
 def _play_one(mind: Any, method: Any, raw: Any, acting: bool) -> Any:
     translator: Translator = mind._translator
-    live = translator.row_of(raw)[0] == Status.LIVE
+    live = translator.row_of(raw).item(0) == Status.LIVE
     reply = method(mind, translator.observation(raw)) if live else None
     return translator.reply(reply) if acting else reply
 

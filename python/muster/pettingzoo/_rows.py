@@ -6,7 +6,6 @@ takes four floats: the 16-bit words of its 64 bits. An observation's row starts 
 
 import json
 import math
-import operator
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from functools import cache
@@ -85,6 +84,7 @@ class Leaf:
         self.count = math.prod(self.shape)
         self.low, self.high = (np.broadcast_to(end, self.shape) for end in self._bounds())
         self.choice = isinstance(space, spaces.Discrete)
+        self._choices = range(int(self.low), int(self.high) + 1) if self.choice else range(0)
         small = (self.low > -_LARGEST_EXACT).all() and (self.high < _LARGEST_EXACT).all()
         self.wide = self.kind.itemsize > 2 and not small if self.whole else self.kind.itemsize > 4
         self._bits = np.dtype(f"{self.kind.kind}8") if self.wide else self.kind
@@ -109,11 +109,16 @@ class Leaf:
         numbers: NDArray[Any] = rows[..., self.start : self.stop]
         if self.wide:
             numbers = numbers.astype(np.uint16).view(self._bits)
-        values = numbers.astype(self.kind).reshape(rows.shape[:-1] + self.shape)
+        values = numbers.astype(self.kind)
+        if len(self.shape) != 1:
+            values = values.reshape(rows.shape[:-1] + self.shape)
         return values[()] if self.choice else values
 
     def write(self, value: Any, rows: Floats) -> None:
         numbers = np.asarray(value, self.kind)
+        if numbers.shape == self.shape and numbers.ndim <= rows.ndim == 1 and not self.wide:
+            rows[self.start : self.stop] = numbers  # The usual case, several times as fast.
+            return
         shape = rows.shape[:-1] + self.shape
         if numbers.shape != shape and numbers.squeeze().shape != np.empty(shape).squeeze().shape:
             raise ValueError(f"its shape is {numbers.shape}, not {shape}")
@@ -125,7 +130,7 @@ class Leaf:
     def check(self, value: Any) -> None:
         """Environments clip a real number themselves, but a wrong choice may index from the end."""
         if self.choice and isinstance(value, int | np.integer):
-            fits = 0 <= operator.index(value) - self.space.start < self.space.n
+            fits = int(value) in self._choices
         elif self.whole:
             numbers = np.asarray(value, float).reshape(-1, *self.shape)
             fits = ((numbers >= self.low) & (numbers <= self.high) & (numbers % 1 == 0)).all()

@@ -20,6 +20,8 @@ from muster.pettingzoo._rows import Agent, Status
 # One trial in this many is played twice over, to see that the environment repeats.
 _CHECKED_ONE_IN = 64
 
+_LIVE = float(Status.LIVE)  # NumPy is slow to convert an enum.
+
 _global_generators = RLock()
 
 
@@ -132,7 +134,7 @@ class Episode:
         for slot, (name, seen, _, _) in enumerate(pool.agents):
             self._returns[slot] += paid[slot]
             live = name in self._live
-            self._rows[slot][0] = Status.LIVE if live else ended.get(name, Status.AWAY)
+            self._rows[slot][0] = _LIVE if live else int(ended.get(name, Status.AWAY))
             if live or name in observations:
                 try:
                     seen.write(observations[name], self._rows[slot])
@@ -155,11 +157,8 @@ class Episode:
         self._places[2 * slot], self._places[2 * slot + 1] = place
 
     def in_sight(self, one: int, other: int) -> bool:
-        names = [agent.name for agent in self._pool.agents[one : one + 1]]
-        names += [agent.name for agent in self._pool.agents[other : other + 1]]
-        if len(names) < 2 or not self._live.issuperset(names):
-            return True
-        return bool(self._pool.maker.sight(self._env, *names))
+        names = self._pool.agents[one].name, self._pool.agents[other].name
+        return self._live.issuperset(names) and bool(self._pool.maker.sight(self._env, *names))
 
     def columns(self) -> list[float]:
         return [math.fsum(self._returns) / len(self._returns), self.seed, *self._returns]
