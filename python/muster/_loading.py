@@ -189,10 +189,13 @@ def _is_ours(package: str) -> bool:
 
 
 def explain(error: BaseException) -> str:
-    """The traceback without the frames that lead to the user's code."""
+    """The traceback, from where it enters the user's code and without the steps of importing."""
     trace = error.__traceback__
     while trace and _is_ours(trace.tb_frame.f_globals.get("__package__") or ""):
         trace = trace.tb_next
     if trace is None and isinstance(error, InputError | PolicyError):
         return str(error)
-    return "".join(traceback.format_exception(type(error), error, trace)).rstrip()
+    report = traceback.TracebackException(type(error), error, trace)
+    importing = ("<frozen importlib", __file__)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(importing)]
+    return "".join(report.format()).rstrip()

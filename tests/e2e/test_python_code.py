@@ -5,6 +5,8 @@ import importlib.metadata
 import os
 import re
 import shutil
+import subprocess
+import sysconfig
 
 import pytest
 from conftest import BUILD, Program
@@ -117,6 +119,36 @@ def test_a_file_in_a_package_runs_from_its_copy(muster, write, folder):
     digest = muster.json("run", *ONE, "policy=team/driver.py:Driver", "--out", "out")["digest"]
     shutil.rmtree(folder / "team")
     assert muster.json("run", "out/scenario.toml")["digest"] == digest
+
+
+def test_a_mistake_in_a_module_shows_only_the_users_frames(muster, write):
+    write("def walk(:", "gait.py")
+    write("import gait")
+    said = muster("run", *ONE, "policy=mine.py:Driver", code=2).stderr
+    assert re.findall(r'File ".*/(.+)"', said) == ["mine.py", "gait.py"]
+
+
+def test_a_pickle_finds_the_class_of_its_own_cell(write, folder):
+    for name, forward in [("one", 1), ("two", 0.3)]:
+        body = "return pickle.loads(b'cgait\\nGait\\n.').forward, 0"
+        write("import pickle, gait" + DRIVER.format(body), f"{name}/driver.py")
+        write(f"class Gait: forward = {forward}", f"{name}/gait.py")
+    words = ("-Pm", "muster", "sweep", *ONE, BOTH, "--mode", "in-process")
+    assert len(set(digests(Program(BUILD / "muster-python", folder).json(*words)))) == 2
+
+
+def test_a_compiled_module_travels_too(muster, write, folder):
+    source = """#include <Python.h>
+        static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "fast"};
+        PyMODINIT_FUNC PyInit_fast(void) { return PyModule_Create(&definition); }"""
+    include = "-I" + sysconfig.get_path("include")
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", include, "-xc", "-", "-o", "fast.so"], input=source.encode()
+    ).check_returncode()
+    remove = "import os\nif 'MUSTER_NAME' in os.environ: os.remove('fast.so')\n"
+    write(remove + "import fast" + DRIVER.format("pass"))
+    muster("run", *ONE, "policy=mine.py:Driver", "--out", "out")
+    assert len(list(folder.glob("out/files/*/fast.so"))) == 1
 
 
 def test_a_module_that_no_statement_names_is_refused(muster, write):
