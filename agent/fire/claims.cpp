@@ -1,37 +1,28 @@
 #include "agent/fire/policies.h"
-#include "agent/fire/scout.h"
+#include "agent/fire/team/firefighter.h"
 
 namespace muster::fire {
 namespace {
 
-class Claims : public Mind {
+/// Each fighter plans for its neighbourhood, and does its own part.
+class Claims : public Firefighter {
  public:
-  Claims(const ScoutPlan& plan, const Identity& who) : scout_(plan, who) {}
-
-  void act(const Percept& percept, Reply reply) override {
-    scout_.see(percept);
-    for (const Message& message : percept.inbox) {
-      scout_.intelligence().hear(message);
-    }
-    const Aim next = scout_.stands_firm() ? scout_.claim().aim : scout_.choose();
-    aim(reply.action, scout_.here(), scout_.pursue(next));
-    scout_.intelligence().tell(reply.message);
-  }
+  using Firefighter::Firefighter;
 
  private:
-  Scout scout_;
+  void choose() override {
+    if (should_plan()) {
+      take(plan_with_neighbours());
+    }
+  }
 };
 
 }  // namespace
 
 PolicySpec claims_policy() {
-  return {.domain = "fire",
-          .name = "claims",
-          .help = "Walking fighters relay sightings and claims, and share out the unseen streets",
-          .keys = {StreetPlan::horizon_key()},
-          .defaults = {{"fire.setting", "walking"}},
-          .check = requires_walking("claims"),
-          .build = build_minds<Claims, ScoutPlan>};
+  return team_policy<Claims>(
+      "claims", "Walking fighters relay sightings and claims, and plan for their neighbourhood",
+      {.search = 1.2, .rivalry = 1.5});
 }
 
 }  // namespace muster::fire

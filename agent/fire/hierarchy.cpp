@@ -1,154 +1,131 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "agent/fire/policies.h"
-#include "agent/fire/scout.h"
+#include "agent/fire/team/firefighter.h"
 
 namespace muster::fire {
 namespace {
 
-constexpr std::uint32_t kMark = purpose("hierarchy 1");
-/// A fighter with nothing to say still speaks this often, to show that it is there.
-constexpr std::uint32_t kHeartbeat = 3;
-constexpr std::size_t kLargestGroup = 32;
-
-/// What follows the intelligence in a message. A list of orders ends it.
-struct Status {
-  std::uint32_t mark = kMark;
-  std::uint32_t leader = 0;
-};
-
-struct Order {
-  std::uint32_t slot = 0;
-  Aim aim = kNoAim;
-};
+/// A fighter with nothing to say still speaks this often, in ticks, to show that it is there.
+constexpr int kHeartbeat = 3;
 
 /// A fighter follows the lowest-numbered leader that it hears, if that number is below its own,
 /// and otherwise leads. So groups merge when leaders meet, and split or replace a dead leader when
-/// its heartbeat stops.
-class Hierarchy : public Mind {
+/// its heartbeat stops. Scouts form groups of their own.
+class Hierarchy : public Firefighter {
  public:
-  Hierarchy(const ScoutPlan& plan, const Identity& who)
-      : plan_(plan), slot_(who.slot), scout_(plan, who) {}
+  using Firefighter::Firefighter;
 
-  void act(const Percept& percept, Reply reply) override {
-    tick_ = percept.tick;
-    scout_.see(percept);
-    for (const Message& message : percept.inbox) {
-      listen(message);
-    }
-    contacts_.erase_if([&](const Contact& other) { return other.heard_at + kHeartbeat <= tick_; });
-
+ private:
+  void choose() override {
+    Claim& own = known_.own();
     const std::uint32_t leader = elect();
-    joined_at_ = leader == said_.leader ? joined_at_ : tick_;
-    std::vector<Order> orders;
-    const Aim before = scout_.claim().aim;
-    Aim next = before;
-    if (!scout_.stands_firm()) {
-      next = leader == slot_ ? lead(orders) : follow(leader);
-    }
-    aim(reply.action, scout_.here(), scout_.pursue(next));
-
-    const Status status{kMark, leader};
-    const bool has_news =
-        leader != said_.leader || next != before || known_.findings() != findings_said_;
-    if (has_news || !orders.empty() || tick_ >= next_heartbeat_) {
-      speak(status, std::move(orders), reply.message);
+    const bool has_new_leader = std::exchange(own.leader, leader) != leader;
+    joined_at_ = has_new_leader ? known_.stamp() : joined_at_;
+    if (own.leader != own.id) {
+      follow();
+    } else if (should_plan() || has_new_leader) {
+      lead();
     }
   }
 
- private:
-  struct Contact {
-    std::uint32_t id = 0;
-    std::uint32_t heard_at = 0;
-    Status status;
-    Aim order = kNoAim;  ///< For this fighter.
-  };
-
-  void listen(const Message& message) {
-    std::optional<ByteReader> rest = known_.hear(message);
-    const Status status = rest ? rest->get<Status>() : Status{.mark = 0};
-    if (status.mark != kMark) {
-      return;
-    }
-    Contact& contact = contacts_[message.sender] = {message.sender, tick_, status};
-    for (const Order& order : rest->get_all<Order>()) {
-      contact.order = order.slot == slot_ ? order.aim : contact.order;
-    }
+  bool is_in_contact(const Claim& other) const {
+    return other.heard_at > known_.mail_stamp() - kHeartbeat * model_.rounds &&
+           model_.physics.is_scout(other.id) == model_.physics.is_scout(known_.own().id);
   }
 
   std::uint32_t elect() const {
-    const auto lowest = std::ranges::find_if(
-        contacts_.items(), [](const Contact& other) { return other.status.leader == other.id; });
-    return lowest == contacts_.items().end() ? slot_ : std::min(lowest->id, slot_);
+    std::uint32_t leader = known_.own().id;
+    for (const Claim& other : known_.claims()) {
+      leader =
+          other.leader == other.id && is_in_contact(other) ? std::min(leader, other.id) : leader;
+    }
+    return leader;
   }
 
   /// A follower keeps to its last order. It chooses for itself when that is done, and until a new
   /// leader has had the time to hear of it and answer.
-  Aim follow(std::uint32_t leader) {
-    const Aim order = std::exchange(contacts_[leader].order, kNoAim);
-    if (known_.is_open(order)) {
-      return order;
-    }
-    const bool is_led = tick_ >= joined_at_ + 2 * plan_.lag;
-    return is_led && known_.is_open(scout_.claim().aim) ? scout_.claim().aim : scout_.choose();
-  }
-
-  /// Assigns the group as the dispatcher would, on what the leader knows. Returns its own aim, and
-  /// an order for each follower who should change course.
-  Aim lead(std::vector<Order>& orders) {
-    std::vector<Claim> group{scout_.claim()};
-    for (const Contact& other : contacts_.items()) {
-      const Claim* claim = known_.claim_of(other.id);
-      if (claim != nullptr && other.status.leader == slot_ && group.size() < kLargestGroup) {
-        group.push_back(*claim);
+  void follow() {
+    const Claim& own = known_.own();
+    const Order* order = known_.orders().find(own.id);
+    const int round_trip = 2 * (known_.stamp() - known_.mail_stamp());
+    if (order != nullptr && order->sender == own.leader && order->stamp == known_.mail_stamp() &&
+        can_take(order->target)) {
+      take(order->target);
+    } else if (known_.stamp() < joined_at_ + round_trip || !known_.is_open(target()) ||
+               !model_.format.is_roomy()) {
+      if (should_plan()) {
+        take(plan_with_neighbours());
       }
     }
-    if (group.size() == 1) {
-      return scout_.choose();
-    }
-    const std::vector<Aim> aims = scout_.assign(group, plan_.lag);
-    for (std::size_t member = 1; member < group.size(); ++member) {
-      if (aims[member] != kNoAim && aims[member] != group[member].aim) {
-        orders.push_back({group[member].id, aims[member]});
+  }
+
+  /// Assigns its group as the dispatcher would, on what it knows, and gives an order to each
+  /// follower who should change course.
+  void lead() {
+    const Claim& own = known_.own();
+    std::array<const Claim*, Tasks::kLargestGroup> group{&own};
+    std::size_t size = 1;
+    for (const Claim& other : known_.claims()) {
+      if (other.leader == own.id && is_in_contact(other) && other.cell != kNowhere &&
+          size < group.size()) {
+        group[size++] = &other;
       }
     }
-    return aims[0];
+    if (size == 1) {
+      take(plan_with_neighbours());
+      return;
+    }
+    const std::span members(group.data(), size);
+    tasks().list(known_, members);
+    const std::span<const Target> targets = tasks().assign(known_, members, known_.order_lag());
+    for (std::size_t member = 1; member < size; ++member) {
+      if (targets[member] && targets[member] != group[member]->route.target()) {
+        known_.give({group[member]->id, known_.stamp(), targets[member], own.id});
+        ordered_at_ = known_.stamp();
+      }
+    }
+    take(targets.front());
   }
 
-  void speak(const Status& status, std::vector<Order> orders, std::string& message) {
-    known_.tell(message);
-    put(message, status);
-    const std::size_t used = std::min(message.size() + sizeof(std::uint32_t), plan_.max_bytes);
-    orders.resize(std::min(orders.size(), (plan_.max_bytes - used) / sizeof(Order)));
-    put_all(message, orders);
-    said_ = status;
-    findings_said_ = known_.findings();
-    next_heartbeat_ = tick_ + kHeartbeat;
+  void speak(const Reply& reply) override {
+    const Said now{known_.own().leader, target(), known_.findings()};
+    if (now != said_ || ordered_at_ == known_.stamp() || known_.tick() >= said_at_ + kHeartbeat ||
+        !said_all_) {
+      said_all_ = broadcast(reply, known_.stamp()) || model_.format.is_roomy();
+      said_ = now;
+      said_at_ = known_.tick();
+    }
   }
 
-  const ScoutPlan& plan_;
-  std::uint32_t slot_;
-  Scout scout_;
-  Intelligence& known_ = scout_.intelligence();
-  SortedTable<Contact> contacts_;
-  std::uint32_t tick_ = 0;
-  std::uint32_t joined_at_ = 0;
+  std::string reason() const override {
+    const Claim& own = known_.own();
+    return own.leader == own.id ? "leads" : fmt::format("follows fighter_{}", own.leader);
+  }
 
-  Status said_;
-  std::size_t findings_said_ = 0;
-  std::uint32_t next_heartbeat_ = 0;
+  struct Said {
+    std::uint32_t leader = kNobody;
+    Target target;
+    int findings = 0;
+
+    bool operator==(const Said&) const = default;
+  };
+
+  int joined_at_ = 0;
+  int ordered_at_ = kLongAgo;
+  Said said_;
+  int said_at_ = kLongAgo;
+  bool said_all_ = true;
 };
 
 }  // namespace
 
 PolicySpec hierarchy_policy() {
-  return {.domain = "fire",
-          .name = "hierarchy",
-          .help = "Walking fighters in contact choose a leader, who assigns them",
-          .keys = {StreetPlan::horizon_key()},
-          .defaults = {{"fire.setting", "walking"}},
-          .check = requires_walking("hierarchy"),
-          .build = build_minds<Hierarchy, ScoutPlan>};
+  return team_policy<Hierarchy>("hierarchy",
+                                "Walking fighters in contact choose a leader, who assigns them",
+                                {.search = 1.2, .rivalry = 1.5});
 }
 
 }  // namespace muster::fire

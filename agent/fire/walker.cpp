@@ -1,12 +1,6 @@
 #include "agent/fire/walker.h"
 
 namespace muster::fire {
-namespace {
-
-/// Takes in all of the thesis's city, and keeps the cost of a stroll the same on any map.
-constexpr int kLongestStroll = 64;
-
-}  // namespace
 
 Cell Walker::attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView& view) {
   const Cell stand = *city_.stand(city_.cell(fire));
@@ -16,9 +10,9 @@ Cell Walker::attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView
   return view.confirm(fire, tick) ? city_.cell(fire) : here;
 }
 
-Cell Walker::wander(Cell here, std::uint32_t tick) {
+Cell Walker::wander(Cell here, std::uint32_t tick, int radius) {
   if (stroll_.size() < 2 || stroll_.back() != here) {
-    const DistanceField field(city_, here, kLongestStroll);
+    const DistanceField field(city_, here, radius);
     stroll_ = {field.covered_cell(Random(key_, purpose("stroll"), tick).below(field.covered()))};
     while (stroll_.back() != here) {
       stroll_.push_back(field.advance(stroll_.back(), 1));

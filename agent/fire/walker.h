@@ -11,6 +11,9 @@ namespace muster::fire {
 /// A fighter's legs. Its methods return the cell that the next action names.
 class Walker {
  public:
+  /// Takes in all of the thesis's city, and keeps the cost of a stroll the same on any map.
+  static constexpr int kLongestStroll = 64;
+
   Walker(const Roads& roads, int speed, RandomKey key)
       : city_(roads.city()), speed_(speed), key_(key), navigator_(roads, speed) {}
 
@@ -19,7 +22,7 @@ class Walker {
   /// Walks to the fire, or fights it.
   Cell attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView& view);
   /// Walks to one random street after another.
-  Cell wander(Cell here, std::uint32_t tick);
+  Cell wander(Cell here, std::uint32_t tick, int radius = kLongestStroll);
 
  private:
   const City& city_;

@@ -1,12 +1,10 @@
 #include "agent/fire/world_view.h"
 
 #include "agent/fire/gossip.h"
-#include "model/random.h"
 
 namespace muster::fire {
 namespace {
 
-constexpr std::uint32_t kMark = purpose("fire world view 1");
 /// In a tick. A larger crowd mostly repeats itself, and would cost the square of its size.
 constexpr std::size_t kMostViews = 32;
 constexpr std::size_t kMostViewBytes = 96 << 10;

@@ -8,6 +8,7 @@
 #include "model/fire/physics.h"
 #include "model/fire/views.h"
 #include "model/percepts.h"
+#include "model/random.h"
 #include "planning/fire/sorted_table.h"
 
 namespace muster::fire {
@@ -24,6 +25,8 @@ struct Report {
 /// they understand that much of each other.
 class WorldView {
  public:
+  /// It starts a message, and a list of reports in the order of their ids follows.
+  static constexpr std::uint32_t kMark = purpose("fire world view 1");
   /// A message's bytes for the view, beside those of its reports.
   static constexpr std::size_t kOverhead = 8;
 

@@ -14,6 +14,12 @@ namespace {
 constexpr std::size_t kFiresPerFighter = 12;
 constexpr std::size_t kFightersPerLoneFire = 24;
 
+/// Fires that spread leave no time for long walks.
+struct DispatchPlan : StreetPlan {
+  explicit DispatchPlan(const Settings& settings) : StreetPlan(settings, 0.7) {}
+};
+
+/// It sees everything, so it has no use for scouts, and leaves them where they are.
 class Dispatcher : public Mind {
  public:
   Dispatcher(const StreetPlan& plan, const Identity& /*who*/)
@@ -116,7 +122,7 @@ class Dispatcher : public Mind {
     std::vector<int> chosen;
     for (std::size_t slot = 0; slot < fighters_.size(); ++slot) {
       const Fighter fighter = state.fighter(slot);
-      if (fighters_[slot].obeys) {
+      if (fighters_[slot].obeys && !plan_.physics.is_scout(slot)) {
         for (const int fire : lists[slot]) {
           options.items.push_back({fire, navigator_.steps(fighter.cell, stands_[fire])});
         }
@@ -171,7 +177,7 @@ PolicySpec dispatcher_policy() {
           .central = true,
           .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("dispatcher"),
-          .build = build_minds<Dispatcher, StreetPlan>};
+          .build = build_minds<Dispatcher, DispatchPlan>};
 }
 
 }  // namespace muster::fire

@@ -28,6 +28,11 @@ void add_fire_domain(Registry& registry) {
   registry.add(fire::dispatcher_policy());
   registry.add(fire::claims_policy());
   registry.add(fire::hierarchy_policy());
+  registry.add(fire::headquarters_policy());
+  registry.add(fire::command_post_policy());
+  registry.add(fire::nearest_policy());
+  registry.add(fire::cbba_policy());
+  registry.add(fire::dsa_policy());
   registry.add(fire::approx_policy());
   registry.add(fire::optimal_policy());
   registry.add(fire::fitted_value_policy());

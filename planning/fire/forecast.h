@@ -19,6 +19,7 @@ class Forecast {
 
   /// More fighters than this at one fire are of no use to speak of.
   std::size_t full_crew() const { return full_crew_; }
+  double discount() const { return law_.discount(); }
 
   Belief certain(std::size_t intensity) const;
   /// Moves the belief on by one step.

@@ -1,6 +1,8 @@
 #include "planning/fire/roads.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace muster::fire {
 namespace {
@@ -17,24 +19,41 @@ DistanceField::DistanceField(const City& city, Cell goal, int radius)
       size_{std::min(goal.x + radius + 1, city.width()) - corner_.x,
             std::min(goal.y + radius + 1, city.height()) - corner_.y},
       low_(static_cast<std::size_t>(size_.x) * size_.y, kUnreached) {
-  set(goal, 0);
+  // A breadth-first search, on a copy of the streets with a wall around it. It has no branch on
+  // what it finds there, which no processor could predict.
+  const int stride = size_.x + 2;
+  std::vector<std::uint8_t> open(static_cast<std::size_t>(stride) * (size_.y + 2));
+  const auto flag = [&](Cell cell) {
+    return (cell.y - corner_.y + 1) * stride + cell.x - corner_.x + 1;
+  };
+  for (int y = corner_.y; y < corner_.y + size_.y; ++y) {
+    std::uint8_t* const row = &open[flag({corner_.x, y})];
+    for (int x = 0, left = corner_.x, width = size_.x; x < width; ++x) {
+      row[x] = city.is_street({left + x, y}) ? 1 : 0;
+    }
+  }
+  open[flag(goal)] = 0;
   std::vector<Cell> ring{goal};
   std::vector<Cell> outer;
-  for (int reached = 1; reached <= radius && !ring.empty(); ++reached) {
-    for (const Cell cell : ring) {
-      for (const Cell step : kSteps) {
-        const Cell next = cell + step;
-        if (city.is_street(next) && low_[place_of(next)] == kUnreached) {
-          set(next, reached);
-          outer.push_back(next);
-        }
-      }
+  std::size_t count = 1;
+  for (int distance = 0; distance <= radius && count > 0; ++distance) {
+    outer.resize(std::max(outer.size(), 4 * count));
+    Cell* next = outer.data();
+    for (const Cell cell : std::span(ring).first(count)) {
+      set(cell, distance);
+      std::uint8_t* const here = &open[flag(cell)];
+      const auto reach = [&](Cell step) {
+        *next = cell + step;
+        next += std::exchange(here[step.y * stride + step.x], 0);
+      };
+      reach({0, -1});
+      reach({-1, 0});
+      reach({1, 0});
+      reach({0, 1});
     }
-    covered_ += ring.size();
+    covered_ += std::exchange(count, next - outer.data());
     ring.swap(outer);
-    outer.clear();
   }
-  covered_ += ring.size();
 }
 
 inline void DistanceField::set(Cell cell, int distance) {
@@ -50,6 +69,14 @@ inline void DistanceField::set(Cell cell, int distance) {
 Cell DistanceField::advance(Cell from, int cells) const {
   for (int left = at(from); left > 0 && cells > 0; --left, --cells) {
     from = from + *std::ranges::find(kSteps, left - 1, [&](Cell step) { return at(from + step); });
+  }
+  return from;
+}
+
+Cell DistanceField::advance_otherwise(Cell from, int cells) const {
+  for (int left = at(from); left > 0 && cells > 0; --left, --cells) {
+    from = from + *std::find_if(kSteps.rbegin(), kSteps.rend(),
+                                [&](Cell step) { return at(from + step) == left - 1; });
   }
   return from;
 }
@@ -93,18 +120,17 @@ void Roads::keep(Cell goal, const std::shared_ptr<const DistanceField>& field) c
   }
 }
 
-const DistanceField& Navigator::field(Cell from, Cell goal) {
-  Held& held = held_[roads_.city().index(goal)];
-  if (!held.field || held.field->at(from) == DistanceField::kUnknown) {
-    held.field = roads_.field(from, goal);
-  }
-  held.used_in = round_;
-  return *held.field;
+void Navigator::fetch(Held& held, Cell from, Cell goal) {
+  held.field = roads_.field(from, goal);
+  fetched_bytes_ += held.field->bytes();
 }
 
-void Navigator::tidy() {
-  held_.erase_if([&](const Held& held) { return held.used_in != round_; });
-  ++round_;
+void Navigator::tidy(std::size_t allowance) {
+  if (fetched_bytes_ > allowance) {
+    held_.erase_if([&](const Held& held) { return held.used_in != round_; });
+    fetched_bytes_ = 0;
+    ++round_;
+  }
 }
 
 }  // namespace muster::fire

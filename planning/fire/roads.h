@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/fire/city.h"
-#include "planning/fire/sorted_table.h"
+#include "planning/fire/id_table.h"
 
 namespace muster::fire {
 
@@ -30,6 +30,8 @@ class DistanceField {
   }
   /// Where at most `cells` cells of a shortest path lead. The field covers `from`.
   Cell advance(Cell from, int cells) const;
+  /// The same by the shortest path that turns the other way wherever there is a choice.
+  Cell advance_otherwise(Cell from, int cells) const;
   /// The covered cell of this rank, row by row, of `covered()` in all.
   Cell covered_cell(std::size_t rank) const;
 
@@ -87,8 +89,18 @@ class Navigator {
   Cell advance(Cell from, Cell goal, int steps = 1) {
     return field(from, goal).advance(from, steps * speed_);
   }
-  /// Lets go of the fields that it has not used since the last call.
-  void tidy();
+  /// A field that covers `from`, valid until the next call.
+  const DistanceField& field(Cell from, Cell goal) {
+    Held& held = held_[roads_.city().index(goal)];
+    if (!held.field || held.field->at(from) == DistanceField::kUnknown) {
+      fetch(held, from, goal);
+    }
+    held.used_in = round_;
+    return *held.field;
+  }
+  /// Once it has taken hold of more than `allowance` bytes of fields, lets go of those that it has
+  /// not used since it last did so.
+  void tidy(std::size_t allowance = 0);
 
  private:
   struct Held {
@@ -97,11 +109,12 @@ class Navigator {
     std::shared_ptr<const DistanceField> field;
   };
 
-  const DistanceField& field(Cell from, Cell goal);
+  void fetch(Held& held, Cell from, Cell goal);
 
   const Roads& roads_;
   int speed_;
-  SortedTable<Held> held_;
+  IdTable<Held> held_{4};
+  std::size_t fetched_bytes_ = 0;  ///< Since it last let go.
   std::uint32_t round_ = 0;
 };
 

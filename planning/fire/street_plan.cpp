@@ -12,19 +12,21 @@ Law law_with_horizon(Settings settings, double horizon) {
 
 }  // namespace
 
-StreetPlan::StreetPlan(const Settings& settings)
+StreetPlan::StreetPlan(const Settings& settings, double haste)
     : physics(settings),
       team(settings.count("agents")),
       roads(physics.city),
       spacing(std::sqrt(static_cast<double>(physics.city.area()) / static_cast<double>(team)) /
               physics.speed),
-      horizon(settings.has("fire.horizon") ? settings.number("fire.horizon") : 3 + 1.5 * spacing),
+      horizon(settings.has("fire.horizon")
+                  ? settings.number("fire.horizon")
+                  : (3 + 1.5 * spacing) * (physics.spread.chance > 0 ? haste : 1)),
       forecast(law_with_horizon(settings, horizon), team) {}
 
 Key StreetPlan::horizon_key() {
   return {.name = "fire.horizon",
           .help =
-              "Steps that dispatcher, claims and hierarchy look ahead; without it, more where "
+              "Steps that dispatcher and the walking teams look ahead; without it, more where "
               "fighters are sparser",
           .low = 2,
           .high = 1e5,

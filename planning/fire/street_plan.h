@@ -8,9 +8,10 @@
 
 namespace muster::fire {
 
-/// What `dispatcher`, `claims` and `hierarchy` plan with. All minds of a process share one.
+/// What `dispatcher` and the walking teams plan with. All minds of a process share one.
 struct StreetPlan {
-  explicit StreetPlan(const Settings& settings);
+  /// Where fires spread, the default horizon is `haste` times the usual one.
+  explicit StreetPlan(const Settings& settings, double haste = 1);
 
   static Key horizon_key();
 

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 DOMAINS = pytest.mark.parametrize("domain", ["rover", "fire"])
+# The fighters of the fire files fall back on `claims`, whose results have changed.
+UNCHANGED = pytest.mark.parametrize("domain", ["rover"])
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +32,7 @@ def assert_same_rows(new, old):
     )
 
 
-@DOMAINS
+@UNCHANGED
 @pytest.mark.parametrize("scenario", ["{}.toml", "{}-run/scenario.toml"])
 def test_a_scenario_gives_its_old_trials(muster, tmp_path, domain, scenario):
     summary = muster.json("run", scenario.format(domain), "--out", "again")
@@ -38,7 +40,7 @@ def test_a_scenario_gives_its_old_trials(muster, tmp_path, domain, scenario):
     assert_same_rows(tmp_path / "again", tmp_path / f"{domain}-run")
 
 
-@DOMAINS
+@UNCHANGED
 @pytest.mark.parametrize("folder", ["{}-run", "{}-unfinished"])
 def test_a_run_resumes(muster, tmp_path, domain, folder):
     expected = stored_summary(tmp_path / f"{domain}-run")
@@ -56,7 +58,7 @@ def test_shards_merge(muster, tmp_path, domain):
     assert_same_rows(tmp_path / "merged", tmp_path / f"{domain}-sweep")
 
 
-@DOMAINS
+@UNCHANGED
 @pytest.mark.parametrize("folders", [["{}-shard-1"], ["new", "{}-shard-1"]])
 def test_a_new_shard_joins_an_old_one(muster, tmp_path, domain, folders):
     folders = [folder.format(domain) for folder in folders]
@@ -67,16 +69,20 @@ def test_a_new_shard_joins_an_old_one(muster, tmp_path, domain, folders):
     assert "bytes_sent" not in merged["cells"][0]["columns"]
 
 
-def change_the_rules(scenario):
-    """The trials in the folder are then not those that its scenario gives."""
-    scenario.write_text(scenario.read_text().replace("radio.delay = 1", "radio.delay = 2"))
+def test_a_fire_scenario_gives_its_old_trials_under_an_unchanged_fallback(muster):
+    digest = muster.in_process_digest("fire.toml", "fire.fallback=constrained")
+    assert digest == "93c2fdbd34661d21"
 
 
-def test_trials_under_other_rules_are_never_mixed(muster, tmp_path):
-    change_the_rules(tmp_path / "fire-unfinished/scenario.toml")
+def test_a_finished_fire_run_resumes_as_it_was(muster, tmp_path):
+    expected = stored_summary(tmp_path / "fire-run")
+    summary = muster.json("run", "fire.toml", "--out", "fire-run", "--resume")
+    assert numbers(summary) == numbers(expected)
+
+
+def test_trials_under_other_rules_are_never_mixed(muster):
     words = ("run", "fire-unfinished/scenario.toml", "--out", "fire-unfinished", "--resume")
     assert "under other rules" in muster(*words, code=2).stderr
-    change_the_rules(tmp_path / "fire-shard-1/scenario.toml")
     words = ("sweep", "fire-shard-1/scenario.toml", "--shard", "2/2", "--out")
     assert "under other rules" in muster(*words, "fire-shard-1", code=2).stderr
     muster(*words, "new")
@@ -90,7 +96,7 @@ def test_another_scenario_is_named_by_its_key(muster, folder):
     assert "agents is 4 there and 5 here" in refusal
 
 
-@DOMAINS
+@UNCHANGED
 def test_a_sweep_gives_its_old_trials(muster, tmp_path, domain):
     muster("sweep", f"{domain}-sweep/scenario.toml", "--out", "again")
     assert_same_rows(tmp_path / "again", tmp_path / f"{domain}-sweep")

@@ -40,6 +40,18 @@ inline std::vector<TrialResult> run(const Words& overrides, const std::string& n
   return run_all_trials(scenario_of(name, overrides), 0, 1);
 }
 
+/// Every tick of trial 0.
+inline std::vector<TickRecord> record(const Scenario& scenario) {
+  std::vector<TickRecord> ticks;
+  run_in_process({.scenario = scenario,
+                  .trials = TrialSet(0, 1),
+                  .sinks = {.trial = [](const TrialResult&) {},
+                            .tick = [&](const TickRecord& tick) { ticks.push_back(tick); }},
+                  .threads = 1,
+                  .record = 1});
+  return ticks;
+}
+
 inline double mean(const std::vector<TrialResult>& results, std::size_t column = 0) {
   double sum = 0;
   for (const TrialResult& result : results) {

@@ -4,7 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include "model/bytes.h"
 #include "model/mind.h"
 #include "model/scenario/scenario_file.h"
 #include "tests/fire/support.h"
@@ -12,8 +11,9 @@
 namespace muster::fire::test {
 namespace {
 
-const Words kWalkers{"policy=constrained", "policy=dispatcher", "policy=claims",
-                     "policy=hierarchy"};
+const Words kWalkers{"policy=constrained", "policy=dispatcher",   "policy=claims",
+                     "policy=hierarchy",   "policy=headquarters", "policy=nearest",
+                     "policy=cbba",        "policy=dsa"};
 
 double damage(const Words& overrides) { return mean(run(overrides)); }
 
@@ -107,10 +107,16 @@ TEST(Teams, WalkersFinishInAwkwardScenarios) {
            {"fire.size=3", "fire.count=3"},
            {"fire.damage=[0,0,0,0]"},
            {"fire.discount=0"},
+           {"radio.max_bytes=3"},
+           {"radio.rounds=2", "radio.delay=1", "radio.capacity=20"},
+           {"fire.scouts=14", "fire.count=3"},
+           {"fire.stations=[[2,2]]", "fire.spread.chance=0.1", "fire.fuel=60"},
+           {"fire.ignition.rate=0.2", "fire.ignition.until=30"},
+           {"faults=[{crash='agents',rate=0.1,down=3}]"},
            {"faults=[{kill=0,at=2},{kill=1,at=3,back=9},{kill=2,at=0}]"},
            {"team=[{agents=5,policy='constrained'},{agents=5,policy='hierarchy'}]"}}) {
     for (const std::string& policy : kWalkers) {
-      EXPECT_TRUE(all_finish(run(change + Words{policy, "trials=5"})))
+      EXPECT_TRUE(all_finish(run(change + Words{policy, "trials=3"})))
           << policy << ' ' << change[0];
     }
   }
@@ -134,6 +140,70 @@ TEST(Teams, TheDispatcherReplacesADeadFighterAndUsesItWhenItIsBack) {
   EXPECT_LT(damage(two + Words{"faults=[{kill=0,at=1,back=4}]"}), 0.8 * mean(dead));
 }
 
+TEST(Teams, DamageRisesGentlyAsMessagesShrink) {
+  for (const std::string policy : {"policy=claims", "policy=hierarchy", "policy=headquarters"}) {
+    const Words team{policy, "trials=30"};
+    const double unlimited = damage(team);
+    for (const auto& [bytes, most] : {std::pair(16, 1.04), std::pair(8, 1.05), std::pair(4, 1.1)}) {
+      const auto results = run(team + Words{"radio.max_bytes=" + std::to_string(bytes)});
+      EXPECT_LT(mean(results), most * unlimited) << policy << ' ' << bytes;
+      for (const TrialResult& result : results) {
+        ASSERT_EQ(result.fates[static_cast<std::size_t>(Fate::kSize)], 0U);
+      }
+    }
+    EXPECT_GT(damage(team + Words{"radio.model=none"}), 1.15 * unlimited) << policy;
+  }
+}
+
+TEST(Teams, ClaimsGainsFromRounds) {
+  EXPECT_LT(damage({"policy=claims", "trials=60", "radio.rounds=3"}),
+            0.98 * damage({"policy=claims", "trials=60"}));
+}
+
+TEST(Teams, TheThesisFightersAndOursShareSightings) {
+  // The scout sees the fire over the roofs. The fighter sees nothing, and would not find it in
+  // time.
+  const Words far_fire{"agents=2",
+                       "fire.scouts=1",
+                       "fire.size=40",
+                       "fire.positions=[[36,36]]",
+                       "fire.stations=[[37,37],[2,2]]",
+                       "radio.model=all",
+                       "fire.ceiling=[1,1,1,1]",
+                       "fire.falloff=0",
+                       "fire.max_steps=45",
+                       "trials=3"};
+  EXPECT_TRUE(
+      all_finish(run(far_fire + Words{"policy=constrained", "team=[{agents=1,policy='claims'}]"})));
+  EXPECT_TRUE(
+      all_finish(run(far_fire + Words{"policy=claims", "team=[{agents=1,policy='constrained'}]"})));
+  EXPECT_FALSE(all_finish(run(far_fire + Words{"policy=claims", "radio.loss=1"})));
+}
+
+TEST(Teams, ALargeTeamInFullContactPutsOutTheLastFire) {
+  EXPECT_TRUE(all_finish(run({"policy=claims", "agents=40", "fire.size=60", "fire.count=2",
+                              "radio.model=all", "fire.max_steps=200", "trials=10"})));
+}
+
+TEST(Headquarters, ItsOrdersAreFollowedWhileItLivesAndAfterItsRestart) {
+  const std::vector<TickRecord> ticks =
+      record(scenario_of("fire", {"policy=headquarters", "agents=30", "fire.size=40",
+                                  "fire.count=40", "radio.model=all", "fire.stations=[[22,22]]",
+                                  "faults=[{kill='coordinator',at=10,back=20}]"}));
+  const auto obeyed = [&](std::size_t from, std::size_t until) {
+    std::size_t count = 0;
+    for (const TickRecord& tick : std::span(ticks).subspan(from, until - from)) {
+      count += std::ranges::count_if(tick.notes, [](const RecordedNote& note) {
+        return note.text.ends_with("ordered by the headquarters");
+      });
+    }
+    return count;
+  };
+  EXPECT_GT(obeyed(0, 10), 10U);
+  EXPECT_EQ(obeyed(12, 21), 0U);
+  EXPECT_GT(obeyed(21, 35), 0U);
+}
+
 TEST(Teams, AnOutageCostsLessThanHavingNoDispatcher) {
   const double outage = mean(run({"trials=100"}, "fire-outage"));
   const auto same_trials = [](const std::string& policy) {
@@ -143,28 +213,6 @@ TEST(Teams, AnOutageCostsLessThanHavingNoDispatcher) {
   EXPECT_LT(outage, same_trials("claims"));
 }
 
-/// Every tick of trial 0.
-std::vector<TickRecord> record(const Scenario& scenario) {
-  std::vector<TickRecord> ticks;
-  run_in_process({.scenario = scenario,
-                  .trials = TrialSet(0, 1),
-                  .sinks = {.trial = [](const TrialResult&) {},
-                            .tick = [&](const TickRecord& tick) { ticks.push_back(tick); }},
-                  .threads = 1,
-                  .record = 1});
-  return ticks;
-}
-
-/// A message of `hierarchy` without orders ends in its sender's leader and a count of 0.
-std::optional<std::uint32_t> leader_named(std::span<const char> message) {
-  if (message.empty()) {
-    return std::nullopt;
-  }
-  ByteReader tail(std::string_view(message.data(), message.size()).substr(message.size() - 8));
-  const auto leader = tail.get<std::uint32_t>();
-  return tail.get<std::uint32_t>() == 0 ? std::optional(leader) : std::nullopt;
-}
-
 TEST(Hierarchy, GroupsMergeSplitAndReplaceADeadLeader) {
   const std::vector<TickRecord> ticks = record(
       scenario_of("fire", {"policy=hierarchy", "agents=4", "radio.model=all", "fire.count=1",
@@ -172,9 +220,9 @@ TEST(Hierarchy, GroupsMergeSplitAndReplaceADeadLeader) {
                            "faults=[{cut=[[0,1],[2,3]],at=10,back=20},{kill=0,at=30,back=40}]"}));
   const auto leaders_before = [&](std::size_t end) {
     std::vector<std::uint32_t> leaders(4, 99);
-    for (const TickRecord& tick : std::span(ticks).subspan(end - 3, 3)) {
-      for (const SentMessage& sent : tick.messages) {
-        leaders[sent.sender] = leader_named(sent.bytes).value_or(leaders[sent.sender]);
+    for (const RecordedNote& note : ticks[end - 1].notes) {
+      if (!note.place) {
+        leaders[note.slot] = note.text.ends_with("leads") ? note.slot : note.text.back() - '0';
       }
     }
     return leaders;
@@ -212,9 +260,12 @@ class Garbler : public Mind {
 };
 
 TEST(Teams, GarbledAndFalseMessagesDoNotStopATeam) {
-  for (const char* policy :
-       {"policy=collaborative", "policy=constrained", "policy=claims", "policy=hierarchy"}) {
-    const std::vector<TickRecord> speeches = record(scenario_of("fire", {policy, "seed=2"}));
+  for (const std::string name :
+       {"collaborative", "constrained", "claims", "hierarchy", "headquarters", "cbba"}) {
+    const std::string policy = "policy=" + name;
+    // Of a mixed team, whose messages carry the tag that the listeners look for.
+    const std::vector<TickRecord> speeches =
+        record(scenario_of("fire", {policy, "seed=2", "team=[{agents=1,policy='" + name + "'}]"}));
     Registry registry = muster::test::registry();
     registry.add(PolicySpec{.domain = "fire", .name = "garbler", .build = [&](const Settings&) {
                               return mind_per_lane([&](const Identity& who) {

@@ -1,0 +1,243 @@
+#include "agent/fire/team/firefighter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "model/fire/views.h"
+
+namespace muster::fire {
+namespace {
+
+constexpr std::size_t kNeighbourhood = 6;
+/// A neighbour's place is guessed from a claim up to this many ticks older than the freshest.
+constexpr int kOldestNeighbour = 2;
+constexpr double kOldestPlan = 0.6;  ///< In horizons.
+/// In a crowd, about this many tell all they know in each round. The rest tell only their news.
+constexpr int kSpeakers = 3;
+constexpr int kMostTurns = 8;
+// The unseen sites that a step must show to be worth one cell of its way to a fire, or to a square.
+constexpr float kSitesPerCellToFire = 6;
+constexpr float kSitesPerCellToSquare = 0.9F;
+/// Where fires start later there is always a square to look at again. But a listed fire may show
+/// only from its stand, so after this many horizons without an alarm a fighter strolls by turns.
+constexpr int kQuietHorizons = 20;
+constexpr int kStrollTicks = 64;
+constexpr int kShortestStroll = 12;  ///< In cells. Strolls get longer while all is quiet.
+
+Cell walk_straight(const City& city, Cell from, Cell step, int cells) {
+  for (; cells > 0 && city.is_street(from + step); --cells) {
+    from = from + step;
+  }
+  return from;
+}
+
+}  // namespace
+
+Firefighter::Firefighter(const TeamModel& model, const Identity& who)
+    : model_(model), known_(model, who.slot), key_(who.key), inertia_(who.key) {}
+
+void Firefighter::think(const Percept& percept) {
+  const bool resumes = acted_at_ + 1 != static_cast<int>(percept.tick) &&
+                       known_.tick() != static_cast<int>(percept.tick);
+  known_.update(percept);
+  Claim& own = known_.own();
+  own.stamp = known_.stamp();
+  own.cell = known_.here();
+  if (resumes) {  // It starts, or it has been under a coordinator's orders.
+    own.route = {};
+    if (const std::optional<Cell> post = Observation(percept.observation).post();
+        post && !model_.physics.is_scout(own.id)) {
+      own.route.add({Target::fire(*post), std::max(known_.tick() - 1, 0)});
+    }
+    pursued_ = target();
+  }
+  if (!known_.is_open(pursued_) || target() != pursued_ || !inertia_.stands_firm(percept.tick)) {
+    choose();
+  }
+}
+
+void Firefighter::talk(const Percept& percept, Reply reply) {
+  think(percept);
+  speak(reply);
+}
+
+void Firefighter::act(const Percept& percept, Reply reply) {
+  think(percept);
+  inertia_.note(!known_.is_open(pursued_), target() != pursued_);
+  pursued_ = target();
+  acted_at_ = known_.tick();
+  const Cell next = step(percept);
+  aim(reply.action, known_.here(), next);
+  known_.own().cell = model_.physics.city.is_street(next) ? next : known_.here();
+  speak(reply);
+  if (reply.watched()) {
+    annotate(reply);
+  }
+}
+
+bool Firefighter::should_plan() {
+  const bool is_due = known_.take_news() ||
+                      planned_at_ + kOldestPlan * model_.horizon <= known_.tick() ||
+                      (target() && !known_.is_open(target()));
+  planned_at_ = is_due ? known_.tick() : planned_at_;
+  return is_due;
+}
+
+Target Firefighter::plan_with_neighbours() {
+  const Claim& own = known_.own();
+  const int oldest = known_.mail_stamp() - kOldestNeighbour * model_.rounds;
+  // Of those who stand together, each six slots in a row make a group.
+  const auto nearness = [&](const Claim* claim) {
+    return std::tuple(manhattan(own.cell, claim->cell),
+                      claim->id / kNeighbourhood != own.id / kNeighbourhood, claim->id);
+  };
+  std::array<const Claim*, Tasks::kLargestGroup> group{&own};
+  std::size_t size = 1;
+  for (const Claim& claim : known_.claims()) {
+    if (claim.stamp >= oldest && claim.cell != kNowhere &&
+        model_.physics.is_scout(claim.id) == model_.physics.is_scout(own.id)) {
+      std::size_t place = size;
+      for (; place > 1 && nearness(&claim) < nearness(group[place - 1]); --place) {
+        group[place] = group[place - 1];
+      }
+      group[place] = &claim;
+      size = std::min(size + 1, kNeighbourhood);
+    }
+  }
+  Tasks& tasks = this->tasks();
+  tasks.list(known_, {group.data(), size});
+  return tasks.assign(known_, {group.data(), size}, 0).front();
+}
+
+void Firefighter::take(Target next) {
+  Claim& own = known_.own();
+  if (next == target()) {
+    return;
+  }
+  own.route = {};
+  if (next) {
+    const Cell goal = known_.goal(next, model_.sight_of(own.id));
+    const int speed = model_.physics.speed_of(own.id);
+    const int cells = model_.workspace().navigator.field(own.cell, goal).at(own.cell);
+    const bool carries_on = next == pursued_ && cells == 0 && fought_at_ + 1 == known_.tick();
+    own.route.add({next, carries_on ? fought_at_ : known_.tick() + (cells + speed - 1) / speed});
+  }
+}
+
+/// The cell that its action names.
+Cell Firefighter::step(const Percept& percept) {
+  const Cell here = known_.here();
+  const int quiet =
+      known_.tick() - std::max<int>(known_.alarmed_at(), model_.physics.spread.ignition_until);
+  const bool is_restless = quiet > kQuietHorizons * model_.horizon && !target().is_fire() &&
+                           model_.physics.spread.adds_fires() && quiet / kStrollTicks % 2 == 0;
+  if (!target() || is_restless) {
+    if (!stroller_) {
+      stroller_ =
+          std::make_unique<Walker>(model_.roads, model_.physics.speed_of(known_.own().id), key_);
+    }
+    return stroller_->wander(
+        here, percept.tick,
+        std::min(kShortestStroll + std::max(quiet, 0) / 4, Walker::kLongestStroll));
+  }
+  const Cell goal = known_.goal(target(), model_.sight_of(known_.own().id));
+  if (here != goal || !target().is_fire()) {
+    return step_towards(goal);
+  }
+  const Observation seen(percept.observation);
+  for (std::size_t number = 0; number < seen.fires(); ++number) {
+    if (seen.fire(number).cell == target().place()) {
+      fought_at_ = known_.tick();
+      return target().place();
+    }
+  }
+  known_.dismiss(target());
+  return here;
+}
+
+/// It takes the shortest way, unless another step, straight or with one turn, shows so much more.
+Cell Firefighter::step_towards(Cell goal) {
+  Claim& own = known_.own();
+  Navigator& navigator = model_.workspace().navigator;
+  const int speed = model_.physics.speed_of(own.id);
+  const int cells = navigator.field(own.cell, goal).at(own.cell);
+  own.route.stops[0].arrival = known_.tick() + (cells + speed - 1) / speed;
+  Cell best = navigator.field(own.cell, goal).advance(own.cell, speed);
+  if (target().is_fire() && (cells <= speed || !known_.search().has_leads_near(own.cell))) {
+    return best;
+  }
+  const Sight& sight = model_.sight_of(own.id);
+  const float per_cell = target().is_fire() ? kSitesPerCellToFire : kSitesPerCellToSquare;
+  const auto shown = [&](Cell end) {
+    return static_cast<float>(known_.search().pending_among(sight.from(end)));
+  };
+  float highest = shown(best) + per_cell * static_cast<float>(std::min(cells, speed));
+  for (std::size_t first = 0; first < kSteps.size(); ++first) {
+    const Cell turn = walk_straight(model_.physics.city, own.cell, kSteps[first], (speed + 1) / 2);
+    for (std::size_t second = 0; second < kSteps.size() && turn != own.cell; ++second) {
+      const Cell end = walk_straight(model_.physics.city, turn, kSteps[second], speed / 2);
+      const float sites = end == own.cell || end == best ? 0 : shown(end);
+      if (sites > 0 && sites + per_cell * static_cast<float>(speed) > highest) {
+        const float merit =
+            sites + per_cell * static_cast<float>(cells - navigator.field(end, goal).at(end));
+        best = merit > highest ? end : best;
+        highest = std::max(merit, highest);
+      }
+    }
+  }
+  return best;
+}
+
+bool Firefighter::broadcast(const Reply& reply, int orders_since) const {
+  // Those who have been in touch know the same, so they take turns to say it all.
+  const int turns = std::clamp((known_.company() + 1) / kSpeakers, 1, kMostTurns);
+  const bool is_brief = model_.format.is_roomy() && (known_.stamp() + known_.own().id) % turns != 0;
+  return model_.workspace().briefing.write(
+      known_, {known_.here(), kNobody, is_brief ? known_.tick() : kLongAgo, orders_since},
+      reply.message);
+}
+
+void Firefighter::annotate(const Reply& reply) const {
+  const Cell place = target().centre();
+  const std::string task =
+      !target() ? "strolls"
+                : fmt::format("{} [{}, {}]", target().is_fire() ? "fights" : "searches around",
+                              place.x, place.y);
+  const std::string why = reason();
+  reply.note(why.empty() ? task : fmt::format("{}; {}", task, why));
+  if (target()) {
+    reply.mark(place.x, place.y, target().is_fire() ? "fire" : "search");
+  }
+}
+
+PolicySpec team_policy(std::string name, std::string help) {
+  const auto derive = [](const Settings& settings) {
+    const bool has_own_coordinator = !settings.has("coordinator.policy") ||
+                                     settings.text("coordinator.policy") == "none" ||
+                                     settings.text("coordinator.policy") == kCommandPost;
+    return Value::Table{{"fire.mixed_team", settings.has("team") || !has_own_coordinator}};
+  };
+  const auto warning = [name](const Settings& settings) {
+    const std::size_t least = MessageFormat(settings, Physics(settings)).fewest_bytes();
+    for (const char* key : {"radio.max_bytes", "radio.capacity"}) {
+      const std::size_t bytes = settings.count(key);
+      if (bytes < least && (bytes > 0 || key == std::string_view("radio.max_bytes"))) {
+        return fmt::format("{} cannot report a fire with {} = {}; here that takes {} bytes", name,
+                           key, bytes, least);
+      }
+    }
+    return std::string();
+  };
+  return {.domain = "fire",
+          .name = name,
+          .help = std::move(help),
+          .keys = TeamModel::keys(),
+          .defaults = {{"fire.setting", "walking"}},
+          .derive = derive,
+          .check = requires_walking(name),
+          .warning = warning};
+}
+
+}  // namespace muster::fire
