@@ -1,5 +1,7 @@
 #include "proto/zmq_frames.h"
 
+#include <malloc.h>
+
 #include "base/limits.h"
 #include "model/bytes.h"
 
@@ -35,6 +37,12 @@ bool receive_frames(zmq::socket_t& socket, std::vector<zmq::message_t>& frames,
     }
   }
   return true;
+}
+
+void reuse_frame_memory() {
+  constexpr int kLargestHeapBlock = 32 << 20;  // The most that glibc allows.
+  mallopt(M_MMAP_THRESHOLD, kLargestHeapBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestHeapBlock);
 }
 
 HandshakeMonitor::HandshakeMonitor(zmq::context_t& context, zmq::socket_t& socket, int events)

@@ -30,4 +30,8 @@ class HandshakeMonitor {
   zmq::socket_t events_;
 };
 
+/// Has the process keep the memory of large frames for the next ones. By default glibc hands it
+/// back to the kernel, and every tick then pays for its pages anew.
+void reuse_frame_memory();
+
 }  // namespace muster

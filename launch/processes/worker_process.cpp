@@ -7,6 +7,7 @@
 #include "agent/worker.h"
 #include "base/error.h"
 #include "proto/client_channel.h"
+#include "proto/zmq_frames.h"
 
 namespace muster {
 namespace {
@@ -34,6 +35,7 @@ std::map<std::string, std::string> worker_environment(const Endpoint& endpoint, 
 }
 
 void run_worker(const Registry& registry) {
+  reuse_frame_memory();
   ClientChannel channel(
       Endpoint(variable("MUSTER_ENDPOINT")),
       {.secret = variable("MUSTER_SECRET_KEY"), .world = variable("MUSTER_WORLD_KEY")}, false);

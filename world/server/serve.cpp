@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "proto/protobuf_log.h"
 #include "proto/world_channel.h"
+#include "proto/zmq_frames.h"
 #include "world/server/server.h"
 
 namespace muster {
@@ -56,6 +57,7 @@ RunNotes serve(const Job& job, const ServeOptions& options) {
 RunNotes serve(const Job& job, const ServeOptions& options, EventLoop& loop) {
   silence_protobuf_log();
   const std::size_t lanes = plan_process_run(job);
+  reuse_frame_memory();
   WorldChannel channel(loop, options.endpoint, options.keys, log_as_world);
   options.listening(channel.endpoint());
   Server server(job, lanes,
