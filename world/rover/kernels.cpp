@@ -118,7 +118,7 @@ HWY_INLINE void add_signal(const Sighting& sighting, Quadrants& sums) {
 
 template <bool kAreRovers>
 void sense_sources(const Observers& observers, std::span<const Spot> sources, const Metric metric,
-                   std::span<Column, kQuadrants> readings) {
+                   SensorRows& readings) {
   for (std::size_t lane = 0; lane < observers.count; lane += Lanes(kTag)) {
     const Vectors place = load(observers.places, lane);
     const Vectors heading = load(observers.headings, lane);
@@ -136,15 +136,13 @@ void sense_sources(const Observers& observers, std::span<const Spot> sources, co
       last = next;
     }
     add_signal(last, sums);
-    StoreU(sums.front_left, kTag, &readings[0][lane]);
-    StoreU(sums.back_left, kTag, &readings[1][lane]);
-    StoreU(sums.back_right, kTag, &readings[2][lane]);
-    StoreU(sums.front_right, kTag, &readings[3][lane]);
+    StoreInterleaved4(sums.front_left, sums.back_left, sums.back_right, sums.front_right, kTag,
+                      &readings[lane * kQuadrants]);
   }
 }
 
 void sense_block(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
-                 const Metric& metric, std::span<Column, kQuadrants> readings) {
+                 const Metric& metric, SensorRows& readings) {
   (are_rovers ? sense_sources<true> : sense_sources<false>)(observers, sources, metric, readings);
 }
 
@@ -287,7 +285,7 @@ void drive(std::span<Rover> rovers, std::span<const float> actions, float speed,
 }
 
 void sense(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
-           const Metric& metric, std::span<Column, kQuadrants> readings) {
+           const Metric& metric, SensorRows& readings) {
   HWY_DYNAMIC_DISPATCH(sense_block)(observers, sources, are_rovers, metric, readings);
 }
 

@@ -42,9 +42,12 @@ struct Observers {
   std::size_t count = 0;
 };
 
+/// For each observer in turn, its four readings of one kind.
+using SensorRows = std::array<float, kBlock * kQuadrants>;
+
 /// Equations 6 and 7: the four sensors of one kind. With `are_rovers`, none senses its own id.
 void sense(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
-           const Metric& metric, std::span<Column, kQuadrants> readings);
+           const Metric& metric, SensorRows& readings);
 
 /// For each POI of a block, the `ranks.size()` smallest distances to a rover, ascending. Distances
 /// here are those of `Metric`: squared, bounded below, and infinite beyond sight.

@@ -15,17 +15,14 @@ void read_sensors(const Config& config, Field& field, std::span<float> observati
       observers.headings.set(lane, rover.heading_x, rover.heading_y);
       observers.ids[lane] = block[lane].id;
     }
-    alignas(64) std::array<Column, kObservationSize> readings;
-    sense(observers, field.poi_grid.near(block, range), false, metric,
-          std::span(readings).first<kQuadrants>());
-    sense(observers, field.rover_grid.near(block, range), true, metric,
-          std::span(readings).last<kQuadrants>());
+    alignas(64) SensorRows pois;
+    alignas(64) SensorRows rovers;
+    sense(observers, field.poi_grid.near(block, range), false, metric, pois);
+    sense(observers, field.rover_grid.near(block, range), true, metric, rovers);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
       float* observation = &observations[block[lane].id * kObservationSize];
-#pragma GCC unroll 8
-      for (std::size_t sensor = 0; sensor < kObservationSize; ++sensor) {
-        observation[sensor] = readings[sensor][lane];
-      }
+      std::copy_n(&pois[lane * kQuadrants], kQuadrants, observation);
+      std::copy_n(&rovers[lane * kQuadrants], kQuadrants, observation + kQuadrants);
     }
   }
 }
