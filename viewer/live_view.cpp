@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kUsualPace = 5;
 constexpr std::size_t kHistoryBytes = std::size_t{64} << 20;
-constexpr std::size_t kBytesPerResponse = std::size_t{1} << 20;
+constexpr std::size_t kBytesPerResponse = std::size_t{256} << 10;
 /// A short trial would be over before the user has clicked on the address.
 constexpr Seconds kTimeToOpenPage = 15;
 /// A page that has been silent for this long is gone, and its pause with it.
