@@ -1,12 +1,12 @@
 import json
 import re
 import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pandas
 import pytest
+from conftest import ROOT
 from pages import HOSTILE_NAMES, saved
 from playwright.sync_api import expect
 
@@ -259,6 +259,21 @@ def test_a_domain_that_the_program_lacks_plays_plainly(toy_muster, muster, tmp_p
     assert message_counts(page) == stored_totals(tmp_path / "run")
 
 
+def test_a_world_without_positions_is_drawn_as_a_ring(muster, tmp_path, visit):
+    shutil.copytree(ROOT / "examples/pettingzoo", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "nowhere.toml").write_text(
+        'domain = "pettingzoo"\ntrials = 1\npettingzoo = {env = "world.py:Grid", args.robots = 4}'
+    )
+    muster("run", "nowhere.toml", "--out", "run", "--record", 1)
+    muster("replay", "run")
+    page = visit(tmp_path / "run/replay.html")
+    expect(page.locator("#key")).to_contain_text("no positions")
+    click_world(page, 2.125, 1.125, side=2.25)
+    expect(page.locator("#agent")).to_have_value("1")
+    expect(fact(page, "Can hear")).to_have_text("everyone")
+    expect(fact(page, "At")).to_have_count(0)
+
+
 @pytest.mark.parametrize("folder", ["fire-run", "rover-run", "rover-killed"])
 def test_a_recording_of_the_first_release_plays_whole(muster, tmp_path, visit, folder):
     shutil.copytree(Path(__file__).parent / "data/0.1.0" / folder, tmp_path / folder)
@@ -272,9 +287,7 @@ def test_a_recording_of_the_first_release_plays_whole(muster, tmp_path, visit, f
     page.fill("#scrubber", str(steps - 1))
     expect(fact(page, "At")).not_to_have_text(start)
     assert message_counts(page) == stored_totals(tmp_path / folder)
-    earlier_rules = "NOT VERIFIED" in subprocess.getoutput(
-        f"{muster.path} replay {tmp_path / folder} --verify"
-    )
+    earlier_rules = folder == "rover-killed"
     assert ("earlier rules" in page.locator("#notice").inner_text()) == earlier_rules
     expect(fact(page, "Last reward")).to_have_count(0 if earlier_rules else 1)
 
