@@ -1,4 +1,4 @@
-"""Makes docs/images/report.png and replay.png from a run in which the coordinator is killed."""
+"""Makes docs/images/report.png and replay.png from runs in which the coordinator is killed."""
 
 import shutil
 import subprocess
@@ -19,9 +19,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         run = Path(scratch) / "outage"
         words = ["name=Fighters lose their dispatcher", "radio.loss=0.1", "--mode", "in-process"]
-        muster("run", "fire-outage", *words, "--out", run, "--record", "1")
+        muster("run", "fire-outage", *words, "--out", run)
         muster("report", run)
-        muster("replay", run)
+        city = Path(scratch) / "city"
+        muster("run", "fire-city", "--out", city, "--record", "1")
+        muster("replay", city)
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium-headless-shell")
         )
@@ -34,10 +36,9 @@ def main() -> None:
             path=IMAGES / "report.png", clip={"x": 0, "y": 0, "width": 1110, "height": end + 16}
         )
 
-        page.goto((run / "replay.html").as_uri())
+        page.goto((city / "replay.html").as_uri())
         page.wait_for_selector("body[data-trial]")
-        page.fill("#scrubber", "9")
-        page.select_option("#agent", "1")
+        page.fill("#scrubber", "88")
         page.click("h1")
         page.screenshot(path=IMAGES / "replay.png")
 

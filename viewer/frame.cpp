@@ -161,7 +161,7 @@ std::string FrameEncoder::frame(const TickRecord& record, const Settled& settled
   std::string bytes;
   put_json(bytes, facts);
   put_all(bytes, record.state);
-  put_all(bytes, record.positions);
+  put_all(bytes, header_.has_positions ? std::span(record.positions) : std::span<const float>());
   put_all(bytes, absences);
   put_all(bytes, record.actions);
   put_rows(bytes, order_rows(record, header_.action_size));

@@ -21,7 +21,8 @@ RecordingHeader header_of(const Scenario& scenario) {
           .metric = scenario.domain.columns[0],
           .curve_label = scenario.domain.curve_label,
           .curve_stride = scenario.rules.curve_stride,
-          .action_size = scenario.rules.action_size};
+          .action_size = scenario.rules.action_size,
+          .has_positions = scenario.rules.has_positions};
 }
 
 wire::RecordingHeader to_wire(const RecordingHeader& header) {
@@ -43,6 +44,7 @@ wire::RecordingHeader to_wire(const RecordingHeader& header) {
   message.set_curve_label(header.curve_label);
   message.set_curve_stride(header.curve_stride);
   message.set_action_size(header.action_size);
+  message.set_has_positions(header.has_positions);
   return message;
 }
 
@@ -58,7 +60,8 @@ RecordingHeader from_wire(const wire::RecordingHeader& message) {
           .metric = message.metric(),
           .curve_label = message.curve_label(),
           .curve_stride = message.curve_stride(),
-          .action_size = message.action_size()};
+          .action_size = message.action_size(),
+          .has_positions = message.has_positions()};
 }
 
 }  // namespace muster

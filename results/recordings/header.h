@@ -25,6 +25,7 @@ struct RecordingHeader {
   std::string curve_label;
   std::size_t curve_stride = 1;
   std::size_t action_size = 0;
+  bool has_positions = true;
 
   std::size_t radio_slots() const { return agents + (radio_coordinator ? 1 : 0); }
   std::size_t slots() const { return radio_slots() + (central ? 1 : 0); }

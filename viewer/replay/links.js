@@ -136,12 +136,11 @@ function drawLinks({ pen, camera, spots, radius }, links, styles) {
     }))
     .filter(({ from, length }) => camera.shows(from, length));
   const ink = lines.reduce((sum, line) => sum + Math.min(line.length, 1000), 0);
-  // Among small agents, lines at full strength would be all that one sees.
-  const faintest = radius < 5 ? 0.2 : 0.4;
-  const opacity = Math.min(Math.max((200 * faintest) / Math.sqrt(ink), faintest), 1);
+  // Many lines at full strength would be all that one sees.
+  const opacity = Math.min(Math.max(36 / Math.sqrt(ink), 0.15), 1);
   const stride = Math.max(Math.ceil(ink / MOST_INK), 1);
   for (const { from, to, link } of lines.filter((_, index) => index % stride === 0)) {
-    pen.globalAlpha = link.fate === DELIVERED ? Math.min(1.5 * opacity, 1) : opacity;
+    pen.globalAlpha = Math.min((link.addressed ? 2 : 1.4) * opacity, 1);
     drawLink(pen, from, to, link, styles[link.fate], radius + 1);
   }
   pen.globalAlpha = 1;
