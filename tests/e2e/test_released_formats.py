@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 DOMAINS = pytest.mark.parametrize("domain", ["rover", "fire"])
-# The fighters of the fire files fall back on `claims`, whose results have changed.
-UNCHANGED = pytest.mark.parametrize("domain", ["rover"])
+# The fighters of the fire files fall back on `claims`, whose results have changed. Those of
+# the town files fall back on `constrained`.
+UNCHANGED = pytest.mark.parametrize("domain", ["rover", "town"])
 
 
 @pytest.fixture(autouse=True)
@@ -67,11 +68,6 @@ def test_a_new_shard_joins_an_old_one(muster, tmp_path, domain, folders):
     assert merged["digest"] == stored_summary(tmp_path / f"{domain}-sweep")["digest"]
     assert_same_rows(tmp_path / "merged", tmp_path / f"{domain}-sweep")
     assert "bytes_sent" not in merged["cells"][0]["columns"]
-
-
-def test_a_fire_scenario_gives_its_old_trials_under_an_unchanged_fallback(muster):
-    digest = muster.in_process_digest("fire.toml", "fire.fallback=constrained")
-    assert digest == "93c2fdbd34661d21"
 
 
 def test_a_finished_fire_run_resumes_as_it_was(muster, tmp_path):
