@@ -135,7 +135,7 @@ TEST(Gradient, ALargeTeamTakesTurnsToSpeak) {
   EXPECT_EQ(results_of(words + Words{"rover.gradient.gossip=0"})[0].messages_sent, 0);
 }
 
-TEST(Yardsticks, ScoreWhatTheyShould) {
+TEST(FixedRules, ScoreWhatTheyShould) {
   EXPECT_NEAR(score_of({"policy=reactive", "trials=4"}), 0.96, 0.02);
   EXPECT_GT(score_of({"policy=assign", "trials=2"}), 0.99);
 }
