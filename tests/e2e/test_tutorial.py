@@ -37,17 +37,23 @@ def follow(page, folder):
 
 def test_the_tutorial(tmp_path):
     output = follow("tutorial.md", tmp_path)
-    compared, outage = (
+    compared, outage, lossy = (
         json.loads((tmp_path / name / "summary.json").read_text())
-        for name in ("compared", "outage")
+        for name in ("compared", "outage", "lossy")
     )
-    scout, claims = compared["cells"]
+    rookie, claims = compared["cells"]
     low, high = compared["differences"][0]["ci95"]
-    assert claims["mean"] < scout["mean"] and low * high > 0 and scout["unfinished"] == 0
+    assert claims["mean"] < rookie["mean"] and low * high > 0 and rookie["unfinished"] == 0
     assert float(re.search(r"'mean': ([-\d.]+)", output)[1]) > 0, "talking helps now"
     assert outage["messages"]["delivered"] > 0 and output.count(outage["digest"]) >= 2
     assert (tmp_path / "compared/report.html").exists()
     assert (tmp_path / "outage/replay.html").exists()
+    assert lossy["differences"][0]["ci95"][1] < 0
+
+    # Its grid world is the example's, which test_pettingzoo.py compares with a plain loop.
+    words = ("run", ROOT / "examples/pettingzoo/grid.toml", "trials=40", "--mode", "in-process")
+    example = json.loads(execute(tmp_path, sys.executable, "-m", "muster", *words, "--json"))
+    assert example["digest"] == lossy["cells"][0]["digest"]
 
 
 def test_the_python_page(tmp_path):
