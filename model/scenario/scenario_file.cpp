@@ -72,6 +72,9 @@ Settings read_scenario(const std::string& name_or_path, const std::vector<std::s
     }
     override_key(settings, word.substr(0, equals), parse_word(word.substr(equals + 1)));
   }
+  if (settings.has("base")) {
+    settings.reject("base", "only a file has a base; name that scenario in place of this one");
+  }
   return settings;
 }
 

@@ -83,3 +83,14 @@ def test_spread_later_fires_and_scouts_are_the_same_with_processes(muster, polic
     assert result["digest"] == muster.json(*words, *QUICK)["digest"]
     assert result["columns"]["ignited"]["mean"] > 8
     assert "Verified 1 of 1" in muster("replay", "out", "--verify").stdout
+
+
+def test_a_file_takes_the_keys_that_it_leaves_out_from_its_base(muster, tmp_path):
+    (tmp_path / "town.map").write_text(MAP)
+    (tmp_path / "mine.toml").write_text('base = "fire-blaze"\nfire = {count = 2, map = "town.map"}')
+    spelled_out = ["fire-blaze", "fire.count=2", "fire.map=town.map"]
+    digest = muster.json("run", "mine.toml", *QUICK)["digest"]
+    assert digest == muster.json("run", *spelled_out, *QUICK)["digest"]
+    assert "only a file" in muster("run", "fire", "base=fire-blaze", code=2).stderr
+    (tmp_path / "mine.toml").write_text('base = "fire-blase"')
+    assert 'did you mean "fire-blaze"' in muster("run", "mine.toml", code=2).stderr
