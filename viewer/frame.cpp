@@ -102,7 +102,7 @@ void put_json(std::string& bytes, const Value& value) {
 }
 
 std::string FrameEncoder::encode(const TickRecord& record) {
-  const std::string step = frame(record, settle(record), false);
+  std::string step = frame(record, settle(record), false);
   if (!record.end) {
     return step;
   }
