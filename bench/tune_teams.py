@@ -10,7 +10,7 @@ from functools import cache
 from harness import MUSTER, print_table, timed
 
 SEED = 1000
-SHARED = {"fire.rivalry": [1.5, 0.4, 4.0], "fire.search": [1.2, 0.5, 3.0]}
+SHARED = {"fire.rivalry": [1.5, 0.4, 4.0], "fire.search": [1.5, 0.5, 3.0]}
 OWN: dict[str, dict[str, list[float]]] = {
     "cbba": {"fire.bundle": [2, 1, 3]},
     "dsa": {"fire.activation": [0.7, 0.3, 0.5]},
@@ -40,7 +40,7 @@ def tune(policy: str, trials: int) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("policies", nargs="*", default=["claims", "cbba", "dsa", "nearest"])
-    parser.add_argument("--trials", type=int, default=20, help="of each task")
+    parser.add_argument("--trials", type=int, default=30, help="of each task")
     arguments = parser.parse_args()
     rows = [tune(policy, arguments.trials) for policy in arguments.policies]
     print_table("Tuning", ["policy", "before", "after", "keys"], rows)

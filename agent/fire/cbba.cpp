@@ -92,7 +92,7 @@ class Cbba : public Firefighter {
 PolicySpec cbba_policy() {
   PolicySpec spec = team_policy<Cbba, CbbaModel>(
       "cbba", "Walking fighters bid for bundles of tasks: the consensus-based bundle algorithm",
-      {.search = 1.2, .rivalry = 1.5});
+      {.search = 3, .rivalry = 1.5});
   spec.keys.push_back({.name = "fire.bundle",
                        .kind = Kind::kInteger,
                        .preset = 2,

@@ -22,7 +22,7 @@ class Claims : public Firefighter {
 PolicySpec claims_policy() {
   return team_policy<Claims>(
       "claims", "Walking fighters relay sightings and claims, and plan for their neighbourhood",
-      {.search = 1.2, .rivalry = 1.5});
+      {.search = 1.5, .rivalry = 1.5});
 }
 
 }  // namespace muster::fire

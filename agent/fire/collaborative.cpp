@@ -103,6 +103,7 @@ PolicySpec collaborative_policy() {
               [](const Settings& settings) {
                 require_setting(settings, "collaborative", {"local", "global"}, "teleports");
               },
+          .warning = warn_if_mute("collaborative", WorldView::kOverhead),
           .build = build_minds<Collaborative, Shared>};
 }
 

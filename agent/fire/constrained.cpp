@@ -182,6 +182,7 @@ PolicySpec constrained_policy() {
           .help = "Walking fighters tell those in sight what they know, and take the best fire",
           .defaults = {{"fire.setting", "walking"}},
           .check = requires_walking("constrained"),
+          .warning = warn_if_mute("constrained", WorldView::kOverhead + sizeof(Status)),
           .build = build_minds<Constrained, Shared>};
 }
 

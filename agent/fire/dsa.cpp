@@ -53,9 +53,9 @@ PolicySpec dsa_policy() {
   PolicySpec spec = team_policy<Dsa, DsaModel>(
       "dsa",
       "Walking fighters change to their best task by chance: the distributed stochastic algorithm",
-      {.search = 1.2, .rivalry = 1.5});
+      {.search = 1.5, .rivalry = 4});
   spec.keys.push_back({.name = "fire.activation",
-                       .preset = 0.7,
+                       .preset = 0.5,
                        .help = "Chance in each round that a dsa fighter changes to a better task",
                        .low = 0,
                        .high = 1,

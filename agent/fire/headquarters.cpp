@@ -8,7 +8,7 @@
 namespace muster::fire {
 namespace {
 
-constexpr Tuning kTuning{.search = 1.2, .rivalry = 1.5};
+constexpr Tuning kTuning{.search = 1.5, .rivalry = 1.5};
 /// An order holds for this many ticks after it could first have arrived.
 constexpr int kOrderLifetime = 1;
 /// The headquarters assigns those whose claims are at most this many ticks older than the freshest.

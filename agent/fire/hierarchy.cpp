@@ -125,7 +125,7 @@ class Hierarchy : public Firefighter {
 PolicySpec hierarchy_policy() {
   return team_policy<Hierarchy>("hierarchy",
                                 "Walking fighters in contact choose a leader, who assigns them",
-                                {.search = 1.2, .rivalry = 1.5});
+                                {.search = 1.5, .rivalry = 1.5});
 }
 
 }  // namespace muster::fire

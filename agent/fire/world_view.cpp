@@ -1,5 +1,7 @@
 #include "agent/fire/world_view.h"
 
+#include <fmt/format.h>
+
 #include "agent/fire/gossip.h"
 
 namespace muster::fire {
@@ -76,6 +78,22 @@ bool WorldView::confirm(std::uint32_t id, std::uint32_t tick) {
 std::size_t quota_of(const Settings& settings, std::size_t other_bytes, std::size_t item_bytes) {
   const std::size_t most = settings.count("radio.max_bytes");
   return (most - std::min(most, other_bytes)) / item_bytes;
+}
+
+std::function<std::string(const Settings&)> warn_if_mute(std::string policy,
+                                                         std::size_t other_bytes) {
+  return [policy = std::move(policy), other_bytes](const Settings& settings) {
+    return mute_warning(policy, settings, other_bytes + sizeof(Report));
+  };
+}
+
+std::string mute_warning(std::string_view policy, const Settings& settings, std::size_t least) {
+  const std::size_t capacity = settings.count("radio.capacity");
+  const char* key = capacity > 0 && capacity < least ? "radio.capacity" : "radio.max_bytes";
+  return settings.count(key) >= least
+             ? std::string()
+             : fmt::format("{} cannot report a fire with {} = {}; here that takes {} bytes", policy,
+                           key, settings.count(key), least);
 }
 
 }  // namespace muster::fire

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -59,5 +60,10 @@ class WorldView {
 
 /// How many items fit in what `radio.max_bytes` leaves beside `other_bytes`.
 std::size_t quota_of(const Settings& settings, std::size_t other_bytes, std::size_t item_bytes);
+/// The `warning` of a policy whose messages have `other_bytes` beside their reports.
+std::function<std::string(const Settings&)> warn_if_mute(std::string policy,
+                                                         std::size_t other_bytes);
+/// What to tell the user if the radio does not carry the `least` bytes that report a fire.
+std::string mute_warning(std::string_view policy, const Settings& settings, std::size_t least);
 
 }  // namespace muster::fire

@@ -115,7 +115,11 @@ class Dispatcher : public Mind {
     std::vector<Task> tasks;
     tasks.reserve(intensities_.size());
     for (const int intensity : intensities_) {
-      tasks.push_back({intensity > 0 ? plan_.forecast.certain(intensity) : Belief()});
+      Task& task = tasks.emplace_back();
+      if (intensity > 0) {
+        task.belief = plan_.forecast.certain(intensity);
+        task.belief[intensity] = plan_.priority(intensity);
+      }
     }
     const std::vector<std::vector<int>> lists = shortlists(state);
     Rows<Option> options;

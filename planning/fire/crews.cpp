@@ -1,11 +1,14 @@
 #include "planning/fire/crews.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace muster::fire {
 namespace {
 
 constexpr int kMostPasses = 12;
+/// In one of this size, every move bears on everyone.
+constexpr int kSmallTeam = 32;
 constexpr int kNobody = -1;
 /// Below any gain, so that an idle fighter takes even a task that saves nothing.
 constexpr double kIdleWorth = -1e-9;
@@ -22,6 +25,22 @@ class Search {
         places_(options.size()) {
     for (const Option& option : options.items) {
       crews_[option.task].span = std::max(crews_[option.task].span, option.delay + 1);
+    }
+  }
+
+  /// From now on it notes what each move bears on, so that `improve` can pass over the rest.
+  void track_moves() {
+    candidates_.ends.assign(crews_.size(), 0);
+    for (const Option& option : options_.items) {
+      ++candidates_.ends[option.task];
+    }
+    std::exclusive_scan(candidates_.ends.begin(), candidates_.ends.end(), candidates_.ends.begin(),
+                        0U);
+    candidates_.items.resize(options_.items.size());
+    for (int fighter = 0; fighter < std::ssize(places_); ++fighter) {
+      for (const Option& option : options_[fighter]) {
+        candidates_.items[candidates_.ends[option.task]++] = fighter;
+      }
     }
   }
 
@@ -42,6 +61,10 @@ class Search {
 
   /// Makes the fighter's best move, if it has one.
   bool improve(int fighter) {
+    if (is_settled(fighter)) {
+      return false;
+    }
+    places_[fighter].tried_at = clock_++;
     const double own = worth(fighter);
     Move best;
     const auto consider = [&](double gained, double lost, Move move) {
@@ -56,9 +79,12 @@ class Search {
         consider(gain_joining(option), own, {option});
       }
       for (const int other : crews_[option.task].members) {
-        const auto [refuge, value] = best_refuge(other, fighter);
-        consider(gain_replacing(other, option.delay) + value, own + worth(other),
-                 {option, other, refuge});
+        const double replacing = gain_replacing(other, option.delay);
+        const double lost = own + worth(other);
+        if (candidates_.empty() || replacing + refuge_bound(other, fighter) > lost) {
+          const auto [refuge, value] = best_refuge(other, task_of(fighter), fighter);
+          consider(replacing + value, lost, {option, other, refuge});
+        }
       }
     }
     if (best.displaced != kNobody) {
@@ -77,10 +103,14 @@ class Search {
     std::vector<int> members;
     int span = 0;               ///< Above the delay of every option for the task.
     std::vector<double> gains;  ///< Of one more, by delay. Empty when out of date.
+    int touched_at = 0;  ///< When it last changed, or a task did that a member could move to.
   };
   struct Place {
     Option option = kIdle;
     std::vector<double> gains;  ///< Of another in its stead, by delay. Empty when out of date.
+    int tried_at = -1;
+    double best_joining = 0;  ///< Its gain at the best other task,
+    int bounded_at = -1;      ///< as of this time.
   };
   struct Move {
     Option option;
@@ -94,6 +124,22 @@ class Search {
     for (const int member : crews_[task].members) {
       places_[member].gains.clear();
     }
+    if (!candidates_.empty()) {
+      crews_[task].touched_at = clock_;
+      for (const int candidate : candidates_[task]) {
+        if (task_of(candidate) != kNoTask) {
+          crews_[task_of(candidate)].touched_at = clock_;
+        }
+      }
+    }
+  }
+
+  /// Whether it has found no move, and nothing that it weighed has changed since.
+  bool is_settled(int fighter) const {
+    return !candidates_.empty() &&
+           std::ranges::all_of(options_[fighter], [&](const Option& option) {
+             return crews_[option.task].touched_at <= places_[fighter].tried_at;
+           });
   }
 
   void compute(int task, int left_out, std::vector<double>& gains) {
@@ -129,11 +175,11 @@ class Search {
                                        : gain_replacing(fighter, places_[fighter].option.delay);
   }
 
-  /// Where `displaced` does best once `mover` has left its own task for that of `displaced`.
-  std::pair<Option, double> best_refuge(int displaced, int mover) {
+  /// Where `displaced` does best once `mover` has `left` its task for that of `displaced`.
+  std::pair<Option, double> best_refuge(int displaced, int left, int mover) {
     std::pair best(kIdle, kIdleWorth);
     for (const Option& option : options_[displaced]) {
-      const bool swaps = option.task == task_of(mover);
+      const bool swaps = option.task == left;
       if (option.task != task_of(displaced) && (swaps || has_room(option.task))) {
         const double value = swaps ? gain_replacing(mover, option.delay) : gain_joining(option);
         best = value > best.second ? std::pair(option, value) : best;
@@ -142,12 +188,27 @@ class Search {
     return best;
   }
 
+  /// At least the value of `best_refuge`, at a fraction of the cost.
+  double refuge_bound(int displaced, int mover) {
+    Place& place = places_[displaced];
+    if (place.bounded_at < crews_[place.option.task].touched_at) {
+      place.best_joining = best_refuge(displaced, kNoTask, kNobody).second;
+      place.bounded_at = clock_ - 1;
+    }
+    const std::span<const Option> own = options_[displaced];
+    const auto swap = std::ranges::find(own, task_of(mover), &Option::task);
+    return swap == own.end() ? place.best_joining
+                             : std::max(place.best_joining, gain_replacing(mover, swap->delay));
+  }
+
   const Forecast& forecast_;
   std::span<const Task> tasks_;
   const Rows<Option>& options_;
   std::vector<Crew> crews_;
   std::vector<Place> places_;
   std::vector<int> arrivals_;
+  Rows<int> candidates_;  ///< For each task, the fighters who have it as an option.
+  int clock_ = 0;
 };
 
 }  // namespace
@@ -162,6 +223,9 @@ void improve_crews(const Forecast& forecast, std::span<const Task> tasks,
     if (option != own.end() && search.has_room(option->task)) {
       search.place(fighter, *option);
     }
+  }
+  if (fighters > kSmallTeam) {
+    search.track_moves();
   }
   int settled = 0;
   for (int turn = 0; settled < fighters && turn < kMostPasses * fighters; ++turn) {

@@ -4,7 +4,6 @@ namespace muster::fire {
 namespace {
 
 constexpr std::size_t kMostRows = 1 << 17;
-constexpr int kSmallestCrew = 4;
 constexpr int kLargestCrew = 12;
 // The lengths of time that a history tells apart.
 constexpr std::array kIdleSteps{0, 2, 5, 10};
@@ -21,7 +20,7 @@ int rounded_down(const auto& lengths, int steps) {
 }  // namespace
 
 FireHistory::FireHistory(int intensity, int idle, int fought, int crew) {
-  const int length = rounded_down(kFoughtSteps, fought);
+  const int length = rounded_down(kFoughtSteps, fought + 1);
   const int helpers = length == 0 ? 0 : std::clamp(crew - 1, 0, 3);
   code_ = static_cast<std::uint16_t>(intensity << 7 | rounded_down(kIdleSteps, idle) << 5 |
                                      length << 2 | helpers);
@@ -43,11 +42,9 @@ Belief FireHistory::belief(const Forecast& forecast) const {
   return belief;
 }
 
-/// The forecast counts fighters who add a hundredth of a percent. Two fewer are a crew here.
 GainTable::GainTable(const Forecast& forecast)
     : forecast_(forecast),
-      full_crew_(
-          std::clamp(static_cast<int>(forecast.full_crew()) - 2, kSmallestCrew, kLargestCrew)) {}
+      full_crew_(std::min(static_cast<int>(forecast.full_crew()), kLargestCrew)) {}
 
 const Gains& GainTable::compute(std::uint64_t id, FireHistory fire, Arrivals others) {
   std::vector<int> steps;

@@ -15,6 +15,13 @@ struct StreetPlan {
 
   static Key horizon_key();
 
+  /// A weight for a fire's gains. The forecast does not count that a small fire soon frees its
+  /// fighters for the next. That matters only where fires spread.
+  double priority(int intensity) const {
+    const double share = intensity / static_cast<double>(physics.law.levels());
+    return physics.spread.chance > 0 ? 1.5 - share : 1;
+  }
+
   Physics physics;
   std::size_t team;
   Roads roads;

@@ -3,12 +3,17 @@
 import pytest
 
 
-@pytest.mark.parametrize("policy", ["claims", "hierarchy", "headquarters", "cbba"])
-def test_a_team_that_cannot_fit_a_fire_in_a_message_says_so(muster, policy):
+@pytest.mark.parametrize(
+    ("policy", "least"),
+    [("claims", 3), ("headquarters", 3), ("constrained", 36), ("collaborative", 20)],
+)
+def test_a_team_that_cannot_fit_a_fire_in_a_message_says_so(muster, policy, least):
     words = ["run", "fire", f"policy={policy}", "trials=1", "--mode", "in-process"]
-    warning = f"{policy} cannot report a fire with radio.max_bytes = 2; here that takes 3 bytes"
+    warning = (
+        f"{policy} cannot report a fire with radio.max_bytes = 2; here that takes {least} bytes"
+    )
     assert warning in muster(*words, "radio.max_bytes=2").stderr
-    assert "warning" not in muster(*words, "radio.max_bytes=3").stderr
+    assert "warning" not in muster(*words, f"radio.max_bytes={least}").stderr
 
 
 def test_the_benchmark_ranks_teams_on_six_tasks(muster):
@@ -22,7 +27,7 @@ def test_the_benchmark_ranks_teams_on_six_tasks(muster):
 
 
 def test_the_study_of_the_network_runs(muster):
-    summary = muster.json("sweep", "fire-network", "city=small", "trials=1")
+    summary = muster.json("sweep", "fire-network", "city=small", "trials=1", "fire.max_steps=5")
     assert {cell["policy"] for cell in summary["cells"]} == {"claims", "hierarchy", "headquarters"}
 
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct Audience {
   Cell place;                    ///< What is near it comes first.
   std::uint32_t slot = kNobody;  ///< Of an addressee.
   int news_since = kLongAgo;     ///< It leaves out what it knew before this tick, and all claims.
-  int orders_since = -kLongAgo;  ///< It passes on the orders with this stamp or a later one.
+  int orders_since =
+      std::numeric_limits<int>::max();  ///< It passes on the orders with this stamp or a later one.
 };
 
 /// Writes the messages of a team. If not all fits, it says what is most worth saying: what is new,

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t kNeighbourhood = 6;
 /// A neighbour's place is guessed from a claim up to this many ticks older than the freshest.
-constexpr int kOldestNeighbour = 2;
-constexpr double kOldestPlan = 0.6;  ///< In horizons.
+constexpr int kOldestNeighbour = 3;
+constexpr double kOldestPlan = 0.5;  ///< In horizons.
 /// In a crowd, about this many tell all they know in each round. The rest tell only their news.
 constexpr int kSpeakers = 3;
 constexpr int kMostTurns = 8;
@@ -157,7 +157,8 @@ Cell Firefighter::step(const Percept& percept) {
   return here;
 }
 
-/// It takes the shortest way, unless another step, straight or with one turn, shows so much more.
+/// It takes the shortest way. In a sparse team it turns aside if another step, straight or with one
+/// turn, shows so much more.
 Cell Firefighter::step_towards(Cell goal) {
   Claim& own = known_.own();
   Navigator& navigator = model_.workspace().navigator;
@@ -165,7 +166,8 @@ Cell Firefighter::step_towards(Cell goal) {
   const int cells = navigator.field(own.cell, goal).at(own.cell);
   own.route.stops[0].arrival = known_.tick() + (cells + speed - 1) / speed;
   Cell best = navigator.field(own.cell, goal).advance(own.cell, speed);
-  if (target().is_fire() && (cells <= speed || !known_.search().has_leads_near(own.cell))) {
+  if (!model_.is_sparse() ||
+      (target().is_fire() && (cells <= speed || !known_.search().has_leads_near(own.cell)))) {
     return best;
   }
   const Sight& sight = model_.sight_of(own.id);
@@ -212,7 +214,7 @@ void Firefighter::annotate(const Reply& reply) const {
   }
 }
 
-PolicySpec team_policy(std::string name, std::string help) {
+PolicySpec team_policy(const std::string& name, std::string help) {
   const auto derive = [](const Settings& settings) {
     const bool has_own_coordinator = !settings.has("coordinator.policy") ||
                                      settings.text("coordinator.policy") == "none" ||
@@ -220,15 +222,7 @@ PolicySpec team_policy(std::string name, std::string help) {
     return Value::Table{{"fire.mixed_team", settings.has("team") || !has_own_coordinator}};
   };
   const auto warning = [name](const Settings& settings) {
-    const std::size_t least = MessageFormat(settings, Physics(settings)).fewest_bytes();
-    for (const char* key : {"radio.max_bytes", "radio.capacity"}) {
-      const std::size_t bytes = settings.count(key);
-      if (bytes < least && (bytes > 0 || key == std::string_view("radio.max_bytes"))) {
-        return fmt::format("{} cannot report a fire with {} = {}; here that takes {} bytes", name,
-                           key, bytes, least);
-      }
-    }
-    return std::string();
+    return mute_warning(name, settings, MessageFormat(settings, Physics(settings)).fewest_bytes());
   };
   return {.domain = "fire",
           .name = name,

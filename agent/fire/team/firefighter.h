@@ -66,11 +66,11 @@ class Firefighter : public TalkingMind {
 };
 
 /// The registry's entry for a team of `Fighter`s.
-PolicySpec team_policy(std::string name, std::string help);
+PolicySpec team_policy(const std::string& name, std::string help);
 
 template <class Fighter, class Model = TeamModel>
-PolicySpec team_policy(std::string name, std::string help, Tuning tuning) {
-  PolicySpec spec = team_policy(std::move(name), std::move(help));
+PolicySpec team_policy(const std::string& name, std::string help, Tuning tuning) {
+  PolicySpec spec = team_policy(name, std::move(help));
   spec.build = [tuning](const Settings& settings) {
     return mind_per_lane(
         [model = std::make_shared<const Model>(settings, tuning)](const Identity& who) {

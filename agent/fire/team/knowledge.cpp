@@ -15,7 +15,7 @@ constexpr double kRevisit = 1.2;      ///< In horizons.
 /// In a round. A larger crowd mostly repeats itself, and would cost the square of its size.
 constexpr std::size_t kMostBytesHeard = 128;
 /// The steps that a fire is taken to have burned before it was found, for each level of intensity.
-constexpr int kStepsPerLevel = 2;
+constexpr int kStepsPerLevel = 1;
 /// What happens within this many horizons on foot is news.
 constexpr float kNear = 1.5F;
 

@@ -69,7 +69,7 @@ class MessageFormat {
   bool get_tag(BitReader& in) const { return in.get(tag_bits_) == (is_tagged() ? kTag : 0); }
 
   int cell_bits() const { return x_bits_ + y_bits_; }
-  void put(BitWriter& out, Cell cell) const { out.put(cell.y << x_bits_ | cell.x, cell_bits()); }
+  void put(BitWriter& out, Cell cell) const { out.put(code(cell), cell_bits()); }
   Cell get_cell(BitReader& in) const { return split(in.get(cell_bits()), x_bits_); }
 
   int slot_bits() const { return slot_bits_; }
@@ -81,9 +81,9 @@ class MessageFormat {
   }
   void put(BitWriter& out, const Route& route, int tick) const {
     for (const Stop& stop : route.all()) {
-      out.put(1, 1);
-      put(out, stop.target);
-      out.put(delays_.code(stop.arrival + 1 - tick), delays_.bits());
+      const std::uint64_t delay = delays_.code(stop.arrival + 1 - tick);
+      out.put(1 | code(stop.target) << 1 | delay << (1 + target_bits()),
+              1 + target_bits() + delays_.bits());
     }
     out.put(0, 1);
   }
@@ -99,7 +99,7 @@ class MessageFormat {
   void put(BitWriter& out, const Order& order, int stamp) const {
     put_slot(out, order.id);
     out.put(ages_.code(stamp - order.stamp), ages_.bits());
-    put(out, order.target);
+    out.put(code(order.target), target_bits());
   }
   Order get_order(BitReader& in, int stamp) const {
     return {get_slot(in), stamp - ages_.number(in.get(ages_.bits())), get_target(in)};
@@ -110,12 +110,10 @@ class MessageFormat {
     return cell_bits() + intensity_bits_ + (fire.intensity > 0 ? ages_.bits() + crew_bits_ : 0);
   }
   void put(BitWriter& out, const Sighting& fire, int tick) const {
-    put(out, fire.cell());
-    out.put(fire.intensity, intensity_bits_);
-    if (fire.intensity > 0) {
-      out.put(ages_.code(tick - fire.tick), ages_.bits());
-      out.put(std::min(fire.crew, (1 << crew_bits_) - 1), crew_bits_);
-    }
+    const std::uint64_t news =
+        ages_.code(tick - fire.tick) | std::min(fire.crew, (1 << crew_bits_) - 1) << ages_.bits();
+    const std::uint64_t state = fire.intensity | (fire.intensity > 0 ? news : 0) << intensity_bits_;
+    out.put(code(fire.cell()) | state << cell_bits(), bits(fire));
   }
   Sighting get_sighting(BitReader& in, int tick) const {
     Sighting fire{Target::fire(get_cell(in)).id};
@@ -140,12 +138,10 @@ class MessageFormat {
   }
   void put(BitWriter& out, const Claim& claim, int stamp) const {
     const std::uint32_t age = ages_.code(stamp - claim.stamp);
-    put_slot(out, claim.id);
-    out.put(age, ages_.bits());
+    out.put(claim.id | age << slot_bits_, slot_bits_ + ages_.bits());
     put(out, claim.route, tick_of(stamp - ages_.number(age)));
     if (is_roomy_) {
-      out.put(claim.cell == kNowhere ? 0 : 1, 1);
-      put(out, claim.cell == kNowhere ? Cell() : claim.cell);
+      out.put(claim.cell == kNowhere ? 0 : 1 | code(claim.cell) << 1, 1 + cell_bits());
     }
   }
   void get(BitReader& in, Claim& claim, int stamp) const {
@@ -175,9 +171,9 @@ class MessageFormat {
   }
   int square_bits() const { return district_bits_.x + district_bits_.y + 4; }
   int target_bits() const { return 1 + cell_bits(); }
-  void put(BitWriter& out, Target target) const {
-    const Cell place = target.place();
-    out.put((place.y << x_bits_ | place.x) << 1 | (target.is_fire() ? 0 : 1), target_bits());
+  std::uint64_t code(Cell cell) const { return cell.y << x_bits_ | cell.x; }
+  std::uint64_t code(Target target) const {
+    return code(target.place()) << 1 | (target.is_fire() ? 0 : 1);
   }
   Target get_target(BitReader& in) const {
     const std::uint32_t code = in.get(target_bits());

@@ -14,7 +14,7 @@ constexpr float kSitesPerTrip = 7;
 // For each step and unit of `fire.spread.chance`: how much fires multiply while nobody finds them,
 // and the share of them that creeps into searched squares.
 constexpr float kUnseenGrowth = 1.5F;
-constexpr float kCreep = 0.1F;
+constexpr float kCreep = 0.05F;
 /// The share of the fires near a known one that nobody else finds first.
 constexpr float kUnnoticed = 1;
 

@@ -149,15 +149,15 @@ void Tasks::add_squares(const Knowledge& known, Cell centre, std::size_t count, 
 
 void Tasks::add_fire(const Knowledge& known, const Sighting& fire) {
   const int neglect = fire.crew > 0 ? 0 : std::min(known.tick() - fire.tick, kLongestNeglect);
-  const auto fires = static_cast<float>(1 + model_.physics.spread.chance * neglect);
+  const auto fires = static_cast<float>((1 + model_.physics.spread.chance * neglect) *
+                                        model_.priority(fire.intensity));
   add({fire.id}, fire.stand, fires * model_.squares.workload(Squares::square_of(fire.cell())),
       {fire.tick, fire.intensity, std::min(fire.crew, Arrivals::kMost)});
 }
 
 void Tasks::add_square(const Knowledge& known, Cell square, float fires) {
-  const bool is_sparse = model_.spacing * model_.physics.speed > Squares::kSide;
   const bool has_company =
-      is_sparse && std::ranges::any_of(known.claims(), [&](const Claim& claim) {
+      model_.is_sparse() && std::ranges::any_of(known.claims(), [&](const Claim& claim) {
         const Target other = claim.route.target();
         return !other.is_fire() && are_adjacent(other.place(), square);
       });

@@ -8,7 +8,7 @@
 namespace muster::fire {
 namespace {
 
-constexpr double kSearchRivalry = 1.7;  ///< As a multiple of that for fires.
+constexpr double kSearchRivalry = 1.9;  ///< As a multiple of that for fires.
 constexpr double kLeastDiscount = 1e-12;
 constexpr std::size_t kLongestDelay = 4096;
 

@@ -40,6 +40,9 @@ class TeamModel : public StreetPlan {
   /// The calling thread's.
   Workspace& workspace() const;
 
+  /// Whether there is less than a fighter to a square, so that how it searches matters.
+  bool is_sparse() const { return spacing * physics.speed > Squares::kSide; }
+
   Squares squares;
   MessageFormat format;
   int rounds;
