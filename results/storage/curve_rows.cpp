@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "results/statistics/statistics.h"
 #include "results/storage/csv_reader.h"
 
@@ -26,7 +28,7 @@ std::vector<std::vector<float>> read_curves(const std::string& folder, std::size
   CsvReader file(folder + "/curve.csv");
   while (file.next_whole()) {
     const double cell = number_in(file, "cell");
-    if (!(cell >= 0 && cell < static_cast<double>(cells))) {
+    if (std::isnan(cell) || cell < 0 || cell >= static_cast<double>(cells)) {
       file.reject(fmt::format("summary.json has no cell {}", cell));
     }
     for (const char* column : {"tick", "mean", "low", "high"}) {

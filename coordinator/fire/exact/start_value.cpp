@@ -14,7 +14,8 @@ using StateValue = std::function<double(const Situation&)>;
 /// does not matter, and sorting keeps the outcomes few.
 std::map<Intensities, double> after_unfought_step(const Problem& problem,
                                                   const Intensities& fires) {
-  std::map<Intensities, double> outcomes{{{}, 1}};
+  std::map<Intensities, double> outcomes;
+  outcomes.emplace(Intensities(), 1);
   for (const std::uint8_t intensity : fires) {
     const double grow = problem.law.change(intensity, 0).grow;
     for (const auto& [earlier, chance] : std::exchange(outcomes, {})) {
