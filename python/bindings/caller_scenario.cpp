@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "model/scenario/idle_keys.h"
 #include "model/scenario/resolve.h"
 #include "model/scenario/scenario_file.h"
@@ -36,16 +37,27 @@ bool is_keyword(const Settings& settings, const std::string& key) {
   return settings.has(key) && settings.entry(key).origin == kKeyword;
 }
 
-/// Removes the keys that only a run would read, and returns those that were keywords.
+/// Removes the keys that only a run or a sweep would read, and returns what to say of them.
 std::vector<std::string> drop_keys_of_runs(Settings& written) {
-  std::vector<std::string> keywords;
+  std::vector<std::string> sentences;
   for (const char* key : kKeysOfRuns) {
     if (is_keyword(written, key)) {
-      keywords.emplace_back(key);
+      sentences.push_back(fmt::format("{} has no effect in an environment", key));
     }
     written.erase(key);
   }
-  return keywords;
+  if (!written.take("sweep").entries().empty()) {
+    sentences.emplace_back(
+        "an environment leaves out the scenario's [sweep] table; give one cell's keys as keywords");
+  }
+  return sentences;
+}
+
+bool strikes_coordinator(const Value& fault) {
+  return fault.is<Value::Table>() && std::ranges::any_of(fault.table(), [](const auto& member) {
+           const Value& value = member.second;
+           return value.is<std::string>() && same_name(value.text(), "coordinator");
+         });
 }
 
 /// Registers the caller as a policy with the defaults of the scenario's, whose name it returns.
@@ -89,10 +101,10 @@ bool world_uses_radio(const Scenario& scenario) {
 CallerScenario::CallerScenario(Registry registry, const std::string& name,
                                const Value::Table& keywords)
     : written_(written_of(name, keywords)),
-      ignored_(drop_keys_of_runs(written_)),
+      left_out_(drop_keys_of_runs(written_)),
       registry_(std::move(registry)),
       policy_(add_caller(registry_, written_)),
-      scenario_(resolve(written_)) {
+      scenario_(resolve_first()) {
   const Settings& settings = scenario_.settings;
   if (first_slot() == scenario_.agents) {
     settings.reject("team", "it lists every agent, and leaves none for the caller to play");
@@ -116,6 +128,24 @@ Scenario CallerScenario::resolve(Settings written) const {
   return scenario;
 }
 
+Scenario CallerScenario::resolve_first() {
+  if (written_.has("faults") && written_.at("faults").is<Value::List>() &&
+      !is_keyword(written_, "faults")) {
+    Value::List faults = written_.at("faults").list();
+    if (std::erase_if(faults, strikes_coordinator) > 0) {
+      Settings spared = written_;
+      spared.set("faults", Value(std::move(faults)));
+      if (Scenario scenario = resolve(spared); !scenario.has_coordinator()) {
+        written_ = std::move(spared);
+        left_out_.emplace_back(
+            "the coordinator's faults are left out, as no coordinator plays in this environment");
+        return scenario;
+      }
+    }
+  }
+  return resolve(written_);
+}
+
 Scenario CallerScenario::with_seed(std::int64_t seed) const {
   Settings written = written_;
   override_key(written, "seed", seed);
@@ -123,11 +153,14 @@ Scenario CallerScenario::with_seed(std::int64_t seed) const {
 }
 
 std::vector<std::string> CallerScenario::idle_keywords(bool uses_radio) const {
-  std::vector<std::string> sentences;
-  for (const std::string& key : ignored_) {
-    sentences.push_back(key + " has no effect in an environment");
+  std::vector<std::string> sentences = left_out_;
+  const PolicySpec replaced = registry_.policy(scenario_.domain.name, policy_);
+  if (!replaced.coordinator.empty() && !scenario_.settings.has("coordinator.policy")) {
+    sentences.push_back(
+        fmt::format("{} brings no coordinator to an environment; coordinator.policy={} adds it",
+                    replaced.name, replaced.coordinator));
   }
-  if (is_keyword(written_, "policy") && registry_.policy(scenario_.domain.name, policy_).resolve) {
+  if (is_keyword(written_, "policy") && replaced.resolve) {
     sentences.emplace_back("policy has no effect here, as you play its agents; list it in team");
   }
   for (const auto& [key, entry] : written_.entries()) {
@@ -136,6 +169,8 @@ std::vector<std::string> CallerScenario::idle_keywords(bool uses_radio) const {
     }
   }
   Scenario played = scenario_;
+  // The keys' `needs` know a user's own policy by the colon in its name.
+  played.settings.set("policy", "python:caller");
   played.squads.back().policy.uses_radio =
       uses_radio || (!played.rules.external && world_uses_radio(played));
   IdleKeys idle(registry_);

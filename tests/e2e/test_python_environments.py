@@ -261,6 +261,8 @@ def test_bad_arguments_name_their_cause(keys, reason):
         ("fire", {"fire": {"c1": 0.3}}, "fire.c1 .* needs policy=decoupled.* in team"),
         ("fire", {"policy": "mine.py:Mine"}, "policy has no effect"),
         ("rover", {"params": {"x": 1}}, "params.x has no effect"),
+        ("fire-benchmark", {}, r"leaves out the scenario's \[sweep\] table"),
+        ("fire", {"policy": "headquarters"}, "coordinator.policy=command-post adds it"),
     ],
 )
 def test_a_keyword_without_effect_is_named(scenario, keys, sentence):
@@ -273,6 +275,28 @@ def test_a_keyword_without_effect_is_named(scenario, keys, sentence):
 def test_a_radio_that_limits_the_rewards_acts_without_messages():
     env = package.parallel_env("rover", radio={"model": "radius", "range": 9})
     assert env.settings["radio.range"] == 9
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_callers_reward_is_never_idle():
+    assert package.parallel_env("fire", fire={"reward": "D"}).settings["fire.reward"] == "D"
+    package.parallel_env("rover", policy="reactive", rover={"reward": "G"})
+
+
+@pytest.mark.parametrize("scenario", ["fire-outage", "fire-headquarters"])
+def test_a_coordinators_faults_go_with_it(scenario):
+    with pytest.warns(UserWarning) as caught:
+        env = package.parallel_env(scenario)
+    assert any("faults are left out" in str(warning.message) for warning in caught)
+    assert env.reset(seed=3)[0] and not env.settings["faults"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_coordinator_that_plays_keeps_its_faults():
+    env = package.parallel_env("fire-headquarters", coordinator={"policy": "command-post"})
+    assert len(env.settings["faults"]) == 1
+    with pytest.raises(package.InputError, match="no coordinator"):
+        package.parallel_env("fire", faults=[{"kill": "coordinator", "at": 1}])
 
 
 def test_an_unknown_option_of_reset_is_refused():
