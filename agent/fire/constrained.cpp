@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "agent/fire/inertia.h"
@@ -94,6 +96,9 @@ class Constrained : public Mind {
     view_.tell(reply.message, shared_.quota, here_, tick_);
     put(reply.message, own_);
     walker_.navigator().tidy();
+    if (reply.watched()) {
+      annotate(reply);
+    }
   }
 
  private:
@@ -101,6 +106,16 @@ class Constrained : public Mind {
     std::size_t slot;
     Status status;
   };
+
+  void annotate(const Reply& reply) const {
+    if (own_.target == kNoTarget) {
+      reply.note("wanders");
+      return;
+    }
+    const Cell place = city_.cell(own_.target);
+    reply.note(fmt::format("fights [{}, {}]", place.x, place.y));
+    reply.mark(place.x, place.y, "fire");
+  }
 
   void listen(std::span<const Message> inbox) {
     neighbours_.clear();

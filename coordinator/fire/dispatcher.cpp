@@ -1,6 +1,10 @@
 #include "coordinator/fire/dispatcher.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
 
 #include "model/fire/cell_index.h"
 #include "model/fire/views.h"
@@ -35,6 +39,9 @@ class Dispatcher : public Mind {
       order(reply.action, state, slot, direct(state, slot));
     }
     ordered_at_ = percept.tick;
+    if (reply.watched()) {
+      annotate(state, reply);
+    }
   }
 
  private:
@@ -43,6 +50,22 @@ class Dispatcher : public Mind {
     std::optional<Fighter> expected;  ///< Once it has carried out an order to do something.
     bool obeys = true;
   };
+
+  void annotate(const State& state, const Reply& reply) const {
+    std::map<int, std::vector<std::size_t>> crews;
+    std::size_t sent = 0;
+    for (std::size_t slot = 0; slot < fighters_.size(); ++slot) {
+      if (fighters_[slot].fire != kNoFire) {
+        crews[fighters_[slot].fire].push_back(slot);
+        ++sent;
+      }
+    }
+    reply.note(fmt::format("has a fire for {} of {} fighters", sent, fighters_.size()));
+    for (const auto& [fire, crew] : crews) {
+      const Cell place = state.fire(fire).cell;
+      reply.mark(place.x, place.y, fmt::format("order for fighter_{}", fmt::join(crew, ", ")));
+    }
+  }
 
   /// Returns whether an intensity has changed.
   bool watch_fires(const State& state) {

@@ -1,7 +1,11 @@
 #include "coordinator/rover/assign.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -86,6 +90,9 @@ class Assign : public Mind {
       own.order.write(reply.action.subspan(id * kActionSize));
     }
     next_tick_ = percept.tick + 1;
+    if (reply.watched()) {
+      annotate(state, reply);
+    }
   }
 
  private:
@@ -95,6 +102,22 @@ class Assign : public Mind {
     bool obeys = true;
     std::optional<std::size_t> poi;
   };
+
+  void annotate(const State& state, const Reply& reply) const {
+    std::map<std::size_t, std::vector<std::size_t>> crews;
+    std::size_t sent = 0;
+    for (std::size_t id = 0; id < team_.size(); ++id) {
+      if (const std::optional<std::size_t> poi = team_[id].poi) {
+        crews[*poi].push_back(id);
+        ++sent;
+      }
+    }
+    reply.note(fmt::format("has a POI for {} of {} rovers", sent, team_.size()));
+    for (const auto& [poi, crew] : crews) {
+      reply.mark(state.pois[poi].x, state.pois[poi].y,
+                 fmt::format("order for rover_{}", fmt::join(crew, ", ")));
+    }
+  }
 
   /// The state shows who is down, and who follows another policy and so ignores orders. Returns
   /// whether anyone has started or stopped taking orders.

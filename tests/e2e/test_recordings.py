@@ -181,3 +181,19 @@ def test_bad_input_is_named(toy_muster, run, words, cause):
 def test_a_damaged_summary_is_named(toy_muster, run):
     (run / "summary.json").write_text('{"format_version": 1, "kind": "sweep", "cells": 3}')
     assert "summary.json" in toy_muster("report", run, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        (("fire", "policy=dispatcher"), b"order for fighter_0"),
+        (("fire", "policy=constrained"), b"fights ["),
+        (("rover", "policy=assign", "rover.steps=5"), b"order for rover_0"),
+    ],
+)
+def test_built_in_policies_annotate_a_recorded_trial(muster, tmp_path, words, text):
+    words = (*words, "agents=3", "trials=1")
+    recorded = muster.json("run", *words, "--out", "run", "--record", 1, *IN_PROCESS)
+    assert recorded["digest"] == muster.in_process_digest(*words)
+    path = tmp_path / "run/recordings/trial-0.pb.zst"
+    assert text in subprocess.check_output(["zstd", "-dc", path])
