@@ -58,7 +58,7 @@ class Tuner {
     // Setting a key may contradict another, where its default did not.
     const Scenario start(registry_, settings_at(start_));
     assess(workers_, start);
-    warn_of_idle_keys(registry_, start);
+    warn_of_idle_knobs(start);
   }
 
   void descend() {
@@ -94,6 +94,32 @@ class Tuner {
   }
 
  private:
+  /// A knob counts as changed even at its default, and may act only once another has moved.
+  void warn_of_idle_knobs(const Scenario& start) const {
+    IdleKeys idle(registry_);
+    const auto add = [&](Scenario scenario) {
+      for (const Knob& knob : knobs_) {
+        if (scenario.settings.has(knob.name)) {
+          Settings::Entry entry = scenario.settings.entry(knob.name);
+          entry.suggested = Value();
+          scenario.settings.set(knob.name, std::move(entry));
+        }
+      }
+      idle.add(scenario);
+    };
+    add(start);
+    for (std::size_t place = 0; place < knobs_.size(); ++place) {
+      Choice raised = start_;
+      raised[place] = knobs_[place].moved(start_[place], options_.step);
+      try {
+        add(Scenario(registry_, settings_at(raised)));
+      } catch (const InputError&) {
+        continue;  // The descent passes over such a point too.
+      }
+    }
+    idle.warn();
+  }
+
   Value::Table values_at(const Choice& choice) const {
     Value::Table values;
     for (const Knob& knob : knobs_) {
@@ -223,7 +249,7 @@ class Tuner {
 
 const char* verdict_on(const FreshCheck& fresh) {
   if (fresh.lower_bound) {
-    return "Lower bounds get no verdict; raise the step limit.";
+    return "Trials that were cut off get no verdict; raise the step limit.";
   }
   return fresh.gain.ci95[0] > 0 ? "The tuned values are better."
                                 : "These trials do not show a gain.";
@@ -257,8 +283,7 @@ std::string tuning_text(const TuningSummary& summary) {
       counted(summary.evaluations, "point"), counted(summary.tuning.trials, "trial"),
       summary.tuning.seed, format_duration(summary.seconds), summary.setting,
       counted(fresh.trials, "trial"), fresh.seed, text_table(rows),
-      caveats_text({.degraded = summary.degraded, .unfinished = summary.unfinished},
-                   summary.metric),
+      caveats_text({.degraded = summary.degraded, .unfinished = summary.unfinished}, summary),
       verdict_on(fresh));
 }
 

@@ -83,7 +83,10 @@ std::size_t quota_of(const Settings& settings, std::size_t other_bytes, std::siz
 std::function<std::string(const Settings&)> warn_if_mute(std::string policy,
                                                          std::size_t other_bytes) {
   return [policy = std::move(policy), other_bytes](const Settings& settings) {
-    return mute_warning(policy, settings, other_bytes + sizeof(Report));
+    const std::string mute = mute_warning(policy, settings, other_bytes + sizeof(Report));
+    return mute.empty() && settings.count("radio.rounds") > 1
+               ? fmt::format("radio.rounds has no effect on {}, which sends once a tick", policy)
+               : mute;
   };
 }
 

@@ -211,6 +211,7 @@ PolicySpec gradient_policy() {
                     .high = 1'000'000'000,
                     .shared = true,
                     .needs = needs_learning}},
+          .warning = warn_of_idle_rounds,
           .build = build_minds<Gradient, Options>,
           .fingerprint = [](const Settings&) { return "8 linear weights shared by the quadrants"; },
           .mind_bytes = [](const Settings&) { return 512 + 64 * kSpeakersPerRound; }};

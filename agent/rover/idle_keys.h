@@ -13,4 +13,7 @@ std::string needs_learning(const Settings& settings);
 /// A `PolicySpec::warning` for a learner that meets the radio only through its reward.
 std::string warn_of_idle_radio(const Settings& settings);
 
+/// A `PolicySpec::warning` for `gradient`, which does not `talk`.
+std::string warn_of_idle_rounds(const Settings& settings);
+
 }  // namespace muster::rover

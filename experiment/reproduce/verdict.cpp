@@ -44,7 +44,7 @@ std::string describe(const Comparison& comparison) {
     text += " at " + comparison.where;
   }
   if (gap.cut_off()) {
-    text += " (trials were cut off at the step limit, and a lower bound gets no verdict)";
+    text += " (trials were cut off at the step limit, so there is no verdict)";
   } else if (!gap.exact()) {
     const double margin = gap.margin();
     const EstimateText interval({gap.value(), {gap.value() - margin, gap.value() + margin}});

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/log.h"
 #include "launch/rover/analysis.h"
 #include "launch/runner.h"
 #include "model/scenario/idle_keys.h"
@@ -50,12 +51,26 @@ void print(const Value& analysis) {
   }
 }
 
+/// A sample is one random state, so the course of a trial has no bearing on it.
+void warn_of_keys_of_trials(const Scenario& scenario) {
+  std::vector<std::string> keys{"trials", "rover.steps", "rover.churn", "rover.scoring"};
+  if (scenario.faults.cuts.empty()) {
+    keys.emplace_back("faults");
+  }
+  for (const std::string& key : keys) {
+    if (scenario.settings.has(key) && scenario.settings.entry(key).origin == "command line") {
+      log("muster", fmt::format("warning: {} has no effect on the analysis", key));
+    }
+  }
+}
+
 ExitCode run(const Registry& registry, const Arguments& arguments) {
   const Scenario scenario(registry, written_scenario(arguments));
   if (scenario.domain.name != "rover") {
     scenario.settings.reject("domain", "`muster analyze` is for the rewards of the rover domain");
   }
   warn_of_idle_keys(registry, scenario);
+  warn_of_keys_of_trials(scenario);
   const std::size_t samples =
       arguments.count("--samples", usual_samples(scenario), 100, 10'000'000);
   const std::size_t threads = threads_from(arguments, 0);

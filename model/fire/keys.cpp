@@ -152,6 +152,15 @@ std::vector<Key> rule_keys() {
   };
 }
 
+/// The dispatcher sees everything, and its fighters look for themselves only when it fails.
+std::string someone_looks(const Settings& settings) {
+  const bool only_dispatcher = settings.text("policy") == "dispatcher" && !settings.has("team") &&
+                               !settings.has("command") && !settings.has("faults") &&
+                               settings.text("on_fault") != "continue";
+  return only_dispatcher ? "a fault of the coordinator, as the dispatcher sees everything"
+                         : limited_sight(settings);
+}
+
 Key distance_key(const char* name, Value preset, const char* help, const Needs& needs) {
   return {.name = name,
           .kind = Kind::kInteger,
@@ -160,7 +169,7 @@ Key distance_key(const char* name, Value preset, const char* help, const Needs& 
           .low = 0,
           .high = limits::kMapSide,
           .shared = true,
-          .needs = both(limited_sight, needs)};
+          .needs = both(someone_looks, needs)};
 }
 
 std::vector<Key> vision_keys() {
@@ -171,7 +180,7 @@ std::vector<Key> vision_keys() {
        .help = "A cross along the fighter's roads, or a range that grows with a fire's intensity",
        .choices = {"cross", "intensity"},
        .shared = true,
-       .needs = limited_sight},
+       .needs = someone_looks},
       distance_key("fire.vision.unobstructed", 5, "Cross vision: cells along each road", cross),
       distance_key("fire.vision.obstructed", 2, "Cross vision: cells to the sides of that road",
                    cross),

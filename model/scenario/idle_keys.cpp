@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/log.h"
 #include "base/names.h"
@@ -19,13 +20,21 @@ bool is_built_in(const Settings::Entry& entry) {
              0;
 }
 
-/// A stored scenario lists every key, so one that is given may still be at its default.
+/// Nor did the user type a result folder's scenario, which has the keys of the one that it ran.
+bool is_stored(const Settings::Entry& entry) {
+  const std::filesystem::path file = entry.origin.substr(0, entry.origin.rfind(':'));
+  return file.filename() == "scenario.toml" &&
+         std::filesystem::exists(std::filesystem::path(entry.folder) / "summary.json");
+}
+
+/// A copy of a stored scenario lists every key, so one that is given may still be at its default.
 bool changed(const Settings& settings, const Key& key) {
   if (!settings.given(key.name) || is_built_in(settings.entry(key.name))) {
     return false;
   }
-  const Value& preset = settings.entry(key.name).suggested;
-  return preset.empty() || settings.at(key.name) != conform(key, preset);
+  const Settings::Entry& entry = settings.entry(key.name);
+  return (entry.suggested.empty() || entry.value != conform(key, entry.suggested)) &&
+         !is_stored(entry);
 }
 
 bool declares(const std::vector<Key>& keys, const std::string& name) {
@@ -121,6 +130,11 @@ class Needs {
     if (name == "radio.model") {
       const bool nothing_blocks = radio.name == "line-of-sight" && !scenario_.rules.has_obstacles;
       return nothing_blocks ? "a world with something in the way, and runs as radius" : "";
+    }
+    // A world in another program may block the sight, but tells of no walls.
+    if (name == "radio.fading.wall" &&
+        (!scenario_.rules.has_obstacles || scenario_.rules.external)) {
+      return "a world with walls";
     }
     if (radio.reach == Reach::kNobody) {
       return "a radio.model other than " + radio.name;

@@ -191,6 +191,9 @@ SavedPolicy Scenario::saved_policy(std::map<std::size_t, std::string> minds) con
     log("muster", fmt::format("warning: saved as untrained, being absent when trial 0 ended: {}",
                               fmt::join(absent, ", ")));
   }
+  if (coordinator && coordinator->fingerprint) {
+    log("muster", "warning: only the agents are saved, and not the coordinator on the radio");
+  }
   return saved;
 }
 

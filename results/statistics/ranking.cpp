@@ -61,7 +61,8 @@ void measure(const StoredTrials& stored, const Summary& summary, std::size_t tas
   }
   score.cut_off = any_cell([](const CellSummary& cell) { return cell.unfinished > 0; });
   if (score.cut_off) {
-    score.remark = "a lower bound: trials were cut off";
+    score.remark =
+        summary.higher_is_better ? "trials were cut off" : "a lower bound: trials were cut off";
   } else if (any_cell([](const CellSummary& cell) { return cell.bound; })) {
     score.remark = "a bound: it sees everything";
   }

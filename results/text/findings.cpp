@@ -136,8 +136,9 @@ std::string introduction(const Summary& result) {
   std::vector<std::string> sentences{
       findings.source.empty() ? "" : findings.source + ".", trials_sentence(result),
       unlike_sentence(result), findings.note,
-      result.unfinished > 0 ? "A star marks a lower bound: some trials reached the step limit."
-                            : ""};
+      result.unfinished > 0
+          ? "A star marks a value for which some trials were cut off at the step limit."
+          : ""};
   std::erase(sentences, "");
   return fmt::to_string(fmt::join(sentences, " "));
 }

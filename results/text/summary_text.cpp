@@ -108,12 +108,28 @@ void remark_on_skew(const Summary& summary, std::vector<std::string>& remarks) {
   }
 }
 
+void remark_on_oversized_messages(const Summary& summary, std::vector<std::string>& remarks) {
+  std::vector<std::size_t> mute;
+  for (std::size_t place = 0; place < summary.cells.size(); ++place) {
+    const MessageCounts& messages = summary.cells[place].messages;
+    const std::uint64_t* oversized = find_named(messages.dropped, "size");
+    if (messages.delivered == 0 && oversized != nullptr && *oversized > 0) {
+      mute.push_back(place);
+    }
+  }
+  if (!mute.empty()) {
+    remarks.push_back(fmt::format(
+        "No message was delivered{}: the policy sends more than radio.max_bytes allows.",
+        summary.cells.size() == 1 ? "" : " (" + cell_names(summary, mute) + ")"));
+  }
+}
+
 std::string closing_lines(const Summary& summary) {
   std::string text;
   for (const std::string& remark : remarks_on(summary)) {
     text += remark + '\n';
   }
-  text += caveats_text(summary, summary.metric);
+  text += caveats_text(summary, summary);
   if (summary.retries > 0) {
     text +=
         fmt::format("Retries after faults: {}. They do not change the results.\n", summary.retries);
@@ -213,6 +229,9 @@ std::string cells_table(const Summary& summary) {
 /// Collects the reasons for which differences are marked, each once.
 class Footnotes {
  public:
+  explicit Footnotes(const Heading& heading)
+      : cut_off_(heading.higher_is_better ? "cut off" : "lower bound") {}
+
   /// Such as "across settings [1] [2]".
   std::string mark(const Difference& difference) {
     std::vector<std::string> kinds;
@@ -220,7 +239,7 @@ class Footnotes {
       kinds.emplace_back("across settings");
     }
     if (difference.lower_bound) {
-      kinds.emplace_back("lower bound");
+      kinds.emplace_back(cut_off_);
     }
     std::string text = fmt::to_string(fmt::join(kinds, ", "));
     for (const std::string& reason : difference.reasons) {
@@ -242,6 +261,7 @@ class Footnotes {
   }
 
  private:
+  const char* cut_off_;
   std::vector<std::string> notes_;
 };
 
@@ -263,7 +283,7 @@ std::string differences_tables(const Summary& summary) {
   std::vector<TextRow> logged{keys};
   rows[0].insert(rows[0].end(), {"difference", "95% interval", "p paired", "p unpaired"});
   logged[0].insert(logged[0].end(), {"column", "n", "difference", "95% interval", "p paired"});
-  Footnotes footnotes;
+  Footnotes footnotes(summary);
   for (const Difference& difference : summary.differences) {
     const EstimateText text(difference);
     TextRow& row = rows.emplace_back(pair_fields(summary, difference));
@@ -322,11 +342,14 @@ std::string summary_text(const Summary& summary) {
   return summary.kind == "run" ? run_text(summary) : sweep_text(summary);
 }
 
-std::string caveats_text(const Totals& totals, const std::string& metric) {
+std::string caveats_text(const Totals& totals, const Heading& heading) {
   std::string text;
   if (totals.unfinished > 0) {
-    text += fmt::format("{} reached the step limit unfinished, so the mean {} is a lower bound.\n",
-                        counted(totals.unfinished, "trial"), metric);
+    // Costs only add up, but the rewards that were still to come may have either sign.
+    text +=
+        fmt::format("{} reached the step limit unfinished, so the mean {} {}.\n",
+                    counted(totals.unfinished, "trial"), heading.metric,
+                    heading.higher_is_better ? "covers only the steps played" : "is a lower bound");
   }
   if (totals.degraded > 0) {
     text += fmt::format("Degraded: {} went on without an answer that was due.\n",
@@ -343,6 +366,7 @@ std::vector<std::string> remarks_on(const Summary& summary) {
                                   fmt::join(summary.benchmark->changes, " ")));
   }
   remark_on_faults(summary, remarks);
+  remark_on_oversized_messages(summary, remarks);
   const std::size_t groups = summary.identical.size();
   for (const auto& group : std::span(summary.identical).first(std::min(groups, kMostListed))) {
     remarks.push_back(fmt::format("Identical in every trial: {}.", cell_names(summary, group)));

@@ -55,7 +55,7 @@ reproduce.claims = [{{text = "Many hands help", rule = "{rule}"}}]
 """)
     assert muster.json("reproduce", "e.toml")["verdicts"]["holds"] == 1
     assert "undecided" in (text := muster("reproduce", "e.toml", "fire.max_steps=4").stdout)
-    assert "holds: 0" in text and "a lower bound gets no verdict" in text
+    assert "holds: 0" in text and "so there is no verdict" in text
 
 
 def test_tuning_does_not_gain_by_cutting_trials_off(muster):

@@ -181,3 +181,10 @@ def test_the_environment_has_the_radio_and_the_faults():
     assert seen["robot_0"]["sender"].tolist() == [1, 3, -1]
     moved = {n: (seen[n]["observation"] != before[n]["observation"])[0].any() for n in seen}
     assert not moved["robot_2"] and any(moved.values())
+
+
+def test_a_return_that_is_cut_off_is_no_lower_bound(muster):
+    words = ("grid.toml", "policy=random", "pettingzoo.max_steps=2,3", "trials=2")
+    text = muster("sweep", *words).stdout
+    assert "covers only the steps played" in text and "cut off [1]" in text
+    assert "lower bound" not in text

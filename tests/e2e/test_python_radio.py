@@ -206,3 +206,14 @@ def test_a_teammate_that_fails_ends_the_episode(write):
         env.step({})
     with pytest.raises(RuntimeError, match="reset"):
         env.step({})
+
+
+def test_saving_says_that_it_leaves_out_a_coordinator_on_the_radio(muster, write):
+    write("""
+        class Post(muster.Policy):
+            def act(self, observation): ...
+            def save(self): return b"learned"
+        """)
+    words = ("run", "rover", "agents=2", "trials=1", "rover.steps=3", "--save")
+    assert "not the coordinator" in muster(*words, "a", "coordinator.policy=mine.py:Post").stderr
+    assert "warning" not in muster(*words, "b").stderr

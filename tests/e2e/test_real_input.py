@@ -67,6 +67,7 @@ def test_a_policy_and_its_files_may_be_in_the_home_folder(muster, tmp_path):
 
 
 COORDINATOR_FAILS = 'faults=[{kill="coordinator", at=2}]'
+WALLS = ("radio.model=fading", "radio.fading.wall=1")
 
 
 @pytest.mark.parametrize(
@@ -89,6 +90,15 @@ COORDINATOR_FAILS = 'faults=[{kill="coordinator", at=2}]'
         (("run", "fire", "params.rate=5"), "needs a policy of your own"),
         (("run", "fire", "faults=[{cut=[[0]], at=1}]"), "the cut in faults has no effect"),
         (("sweep", "fire", "policy=claims,decoupled", "fire.c1=3", "radio.range=4"), None),
+        (("run", "rover", "rover.steps=5", "radio.delay=1"), "radio.delay has no effect on evolve"),
+        (("run", "rover", "rover.steps=5", "radio.max_bytes=9"), "which send no messages"),
+        (("run", "rover", "rover.steps=5", "policy=gradient", "radio.rounds=2"), "once a tick"),
+        (("run", "fire", "policy=constrained", "radio.rounds=2"), "once a tick"),
+        (("run", "fire", "policy=claims", "radio.rounds=2"), None),
+        (("run", "fire", "policy=dispatcher", "fire.vision.range=3"), "sees everything"),
+        (("run", "fire", "policy=dispatcher", "fire.vision.range=3", COORDINATOR_FAILS), None),
+        (("run", "rover", "rover.steps=5", *WALLS), "needs a world with walls"),
+        (("run", "fire", "policy=claims", *WALLS), None),
     ],
 )
 def test_a_key_that_nothing_reads_gets_one_warning(muster, words, warning):
@@ -116,9 +126,23 @@ def test_an_option_that_cannot_act_is_named(muster, words, idle):
     assert log.count("warning") == 1 and f"warning: {idle} has no effect" in log
 
 
-def test_filled_in_defaults_get_no_warning(muster):
+def test_filled_in_defaults_get_no_warning(muster, tmp_path):
     muster("run", "fire", *QUICK, "--out", "out")
-    assert "warning" not in muster("run", "out/scenario.toml", *QUICK).stderr
+    (tmp_path / "copy.toml").write_text((tmp_path / "out/scenario.toml").read_text())
+    assert "warning" not in muster("run", "copy.toml", *QUICK).stderr
+
+
+def test_a_stored_scenario_is_as_silent_as_its_first_run(muster):
+    first = muster("run", "fire-thesis", *QUICK, "--out", "o")
+    assert "warning" not in first.stderr + muster("run", "o/scenario.toml", *QUICK).stderr
+    assert "radio.loss has no" in muster("run", "o/scenario.toml", "radio.loss=1", *QUICK).stderr
+
+
+def test_a_team_whose_messages_are_all_too_long_is_pointed_out(muster):
+    words = ("rover", "policy=gradient", "rover.steps=20", *QUICK)
+    assert "No message was delivered: " in muster("run", *words, "radio.max_bytes=4").stdout
+    swept = muster("sweep", *words, "radio.max_bytes=4,999").stdout
+    assert "No message was delivered (radio.max_bytes=4): " in swept
 
 
 @pytest.mark.parametrize("command", ["run", "sweep"])

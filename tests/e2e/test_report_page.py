@@ -75,7 +75,7 @@ def test_caveats_are_in_the_page_and_in_the_saved_chart(report):
     page = report("sweep", "fire", *words)
     expect(page.locator(".warning")).to_contain_text("lower bound")
     texts = " ".join(chart_texts(page, page.locator("figure").first))
-    assert "across settings: global, local" in texts and "unfinished" in texts
+    assert "across settings: global, local" in texts and "unfinished" in texts and "↑" in texts
     texts = " ".join(chart_texts(page, page.locator("h3:text('Paired differences') + figure")))
     assert "Pairs of policy" in texts and "unfinished" in texts
 

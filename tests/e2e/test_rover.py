@@ -118,3 +118,10 @@ def test_analyze_warns_of_a_range_that_the_radio_ignores(muster):
 )
 def test_analyze_refuses_bad_input(muster, words, cause):
     assert cause in muster("analyze", *words, code=2).stderr
+
+
+def test_analyze_names_the_keys_of_a_trials_course(muster):
+    words = ("analyze", "rover", "rover.episodic=true", "--samples", 100)
+    done = muster(*words, "rover.scoring=best", "trials=7", "faults=[{kill=0, at=0}]")
+    assert done.stderr.count("has no effect on the analysis") == 3
+    assert done.stdout == muster(*words).stdout

@@ -59,3 +59,9 @@ def test_a_sweep_table_is_not_left_out_in_silence(toy_muster, tmp_path):
 )
 def test_bad_keys(muster, words, message):
     assert message in muster("tune", *FIRE, *words, code=2).stderr
+
+
+def test_a_key_that_cannot_act_is_named_even_at_its_default(muster):
+    words = ("tune", "fire", "trials=2", "--halvings", 0, "--fresh-trials", 2)
+    assert "radio.range has no effect" in muster(*words, "policy=dispatcher", "radio.range").stderr
+    assert "warning" not in muster(*words, "policy=claims", "radio.range").stderr

@@ -100,7 +100,7 @@ function meansMarks(joined) {
       align: "right",
       text: "bound",
     }),
-    mark("text", "cutOff", { x, dx: 6, y: scaled("y", "mean"), text: "↑", fontSize: 16 }),
+    mark("text", "cutOff", { x, dx: 6, y: scaled("y", "mean"), text: { field: "arrow" }, fontSize: 16 }),
     ...(joined ? [perSeries([line])] : []),
     mark("rule", "points", { x, y, y2, stroke: colour, strokeWidth: 1.3 }),
     ...[y, y2].map((end) =>
@@ -149,6 +149,7 @@ function meansChart(
     x: numeric ? cell.keys[key] : valueText(cell.keys[key]),
     series: seriesOf(cell),
     cutOff: cell.unfinished > 0,
+    arrow: experiment.higher_is_better ? "↕" : "↑",
     dodge: legend ? gap * (series.indexOf(seriesOf(cell)) - (series.length - 1) / 2) : 0,
     tip: `${keysText(cell, experiment.axes)}: ${estimateTexts(cell.columns[measure] ?? NO_ESTIMATE).join(", 95%: ")}`,
   }));

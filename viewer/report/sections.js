@@ -6,10 +6,11 @@ function heading(text) {
 }
 
 /** @param {Experiment} experiment */
-function warnings({ unfinished, degraded, metric, remarks }) {
+function warnings({ unfinished, degraded, metric, higher_is_better, remarks }) {
+  const meaning = higher_is_better ? "covers only the steps played" : "is a lower bound";
   const notes = [
     unfinished > 0 &&
-      `${counted(unfinished, "trial")} reached the step limit unfinished, so the mean ${metric} is a lower bound.`,
+      `${counted(unfinished, "trial")} reached the step limit unfinished, so the mean ${metric} ${meaning}.`,
     degraded > 0 &&
       `Degraded: ${counted(degraded, "trial")} went on without an answer that was due.`,
   ];

@@ -138,7 +138,7 @@ function chartBoard(pickers, panels, chart) {
 function trialCaveats(cells) {
   return [
     ...(cells.some((cell) => cell.unfinished > 0)
-      ? ["Includes unfinished trials, which make a mean a lower bound."]
+      ? ["Includes unfinished trials, which count only the steps played."]
       : []),
     ...(cells.some((cell) => cell.degraded > 0) ? ["Includes degraded trials."] : []),
   ];
