@@ -1,5 +1,6 @@
 #include "results/storage/trial_rows.h"
 
+#include <cmath>
 #include <filesystem>
 #include <utility>
 
@@ -29,7 +30,7 @@ std::map<std::uint64_t, TrialRow> read_trial_rows(const std::string& folder,
   double previous = -1;
   while (rows.size() < trials.size() && file.next()) {
     const double trial = file.is_whole() ? csv_number(file.row()[number]).value_or(-1) : -1;
-    if (!(trial >= 0 && trial < limits::kTrials)) {
+    if (std::isnan(trial) || trial < 0 || trial >= limits::kTrials) {
       continue;
     }
     // A sweep's cells follow each other, and each counts its trials from 0.

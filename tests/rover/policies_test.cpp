@@ -95,7 +95,8 @@ TEST(Ccea, EachMemberPlaysOnceAGenerationAndTheWinnerSurvivesUnchanged) {
   ASSERT_EQ(first.size(), 8);
   std::set<float> survivors;
   for (int episode = 0; episode < 8; ++episode) {
-    if (first.contains(move = tries.next(move))) {
+    move = tries.next(move);
+    if (first.contains(move)) {
       survivors.insert(move);
     }
   }
