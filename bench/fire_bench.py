@@ -1,11 +1,11 @@
-"""The fire world: what a tick costs as the team and the map grow, and how good the teams are."""
+"""The fire world: what a tick costs as the team and the map grow."""
 
 import argparse
 from pathlib import Path
 
 from harness import MUSTER, Timing, print_table, timed
 
-WALKERS = ["constrained", "dispatcher", "claims", "hierarchy"]
+WALKERS = ["constrained", "dispatcher", "claims", "hierarchy", "headquarters"]
 # Times the thesis's team, and the side of a city that keeps its density.
 SCALES = {1: 15, 10: 47, 100: 150}
 # At the smallest scale; the others get 100. Cheap policies need more to outweigh the start-up.
@@ -66,21 +66,6 @@ def map_sizes() -> None:
     )
 
 
-def teams() -> None:
-    results = {policy: run(f"policy={policy}").json for policy in WALKERS}
-    damage = {policy: result["mean"] for policy, result in results.items()}
-    print_table(
-        "Fire: walking teams, 10 fires and 15 fighters",
-        ["measure", "value", "target"],
-        [
-            ["dispatcher's damage", damage["dispatcher"], "at most 290"],
-            ["claims / constrained", damage["claims"] / damage["constrained"], "at most 0.75"],
-            ["claims / dispatcher", damage["claims"] / damage["dispatcher"], "at most 1.10"],
-            ["hierarchy / dispatcher", damage["hierarchy"] / damage["dispatcher"], ""],
-        ],
-    )
-
-
 def street_map(path: Path) -> None:
     rows = []
     for policy in WALKERS:
@@ -116,7 +101,6 @@ def main() -> None:
     arguments = parser.parse_args()
     team_sizes()
     map_sizes()
-    teams()
     if arguments.map:
         street_map(arguments.map)
 

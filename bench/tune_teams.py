@@ -1,7 +1,7 @@
 """Tunes each walking team by the same search, on the benchmark's tasks and a seed of its own.
 
 One key at a time, it tries each value beside the best so far, and keeps the one with the lowest
-geometric mean of the damage. The results are the `Tuning` at the end of each policy's file.
+geometric mean of the damage. The results go into the `Tuning` at the end of each policy's file.
 """
 
 import argparse

@@ -53,7 +53,7 @@ PolicySpec dsa_policy() {
   PolicySpec spec = team_policy<Dsa, DsaModel>(
       "dsa",
       "Walking fighters change to their best task by chance: the distributed stochastic algorithm",
-      {.search = 1.5, .rivalry = 4});
+      {.search = 3, .rivalry = 1.5});
   spec.keys.push_back({.name = "fire.activation",
                        .preset = 0.5,
                        .help = "Chance in each round that a dsa fighter changes to a better task",

@@ -42,7 +42,7 @@ class Nearest : public Firefighter {
 PolicySpec nearest_policy() {
   return team_policy<Nearest>("nearest",
                               "Walking fighters go to the nearest fire that they know of",
-                              {.search = 3, .rivalry = 1.5});
+                              {.search = 1.5, .rivalry = 1.5});
 }
 
 }  // namespace muster::fire

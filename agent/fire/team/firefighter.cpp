@@ -78,8 +78,11 @@ void Firefighter::act(const Percept& percept, Reply reply) {
 }
 
 bool Firefighter::should_plan() {
-  const bool is_due = known_.take_news() ||
-                      planned_at_ + kOldestPlan * model_.horizon <= known_.tick() ||
+  // In a sparse team a walker mostly has the streets to itself, so each step shows it something
+  // new.
+  const double lifetime =
+      model_.is_sparse() && !known_.is_fighting() ? 1 : kOldestPlan * model_.horizon;
+  const bool is_due = known_.take_news() || planned_at_ + lifetime <= known_.tick() ||
                       (target() && !known_.is_open(target()));
   planned_at_ = is_due ? known_.tick() : planned_at_;
   return is_due;

@@ -30,6 +30,9 @@ class Knowledge {
   const IdTable<Claim>& claims() const { return claims_; }
   const Claim& own() const { return own_; }
   Claim& own() { return own_; }
+  bool is_fighting() const {
+    return own_.route.target().is_fire() && own_.route.stops[0].arrival < tick_;
+  }
   const IdTable<Order>& orders() const { return orders_; }
 
   /// The chance that a site burned at the start, going by those that have been seen.
@@ -58,9 +61,6 @@ class Knowledge {
 
  private:
   bool is_fighter() const { return own_.id < model_.team; }
-  bool is_fighting() const {
-    return own_.route.target().is_fire() && own_.route.stops[0].arrival < tick_;
-  }
   bool is_near(Cell cell) const;
   int remoteness(const Sighting& fire) const;
   int remoteness(const Claim& claim) const;
