@@ -123,7 +123,7 @@ class Assign : public Mind {
   /// whether anyone has started or stopped taking orders.
   bool watch_rovers(const State& state, std::uint32_t tick) {
     team_.resize(state.rovers.size());
-    const bool moves_show = tick == next_tick_ && !(body_.episodic && tick % body_.period == 0);
+    const bool moves_show = tick == next_tick_ && (!body_.episodic || tick % body_.period != 0);
     bool changed = false;
     for (std::size_t id = 0; id < team_.size(); ++id) {
       Subordinate& own = team_[id];

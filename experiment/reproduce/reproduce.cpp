@@ -108,6 +108,7 @@ class Experiment {
       throw InputError("reproduce.facts: this domain computes none");
     }
     std::vector<std::string> names;
+    names.reserve(finders.size());
     for (const auto& [name, finder] : finders) {
       names.push_back(name);
     }

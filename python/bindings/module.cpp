@@ -109,10 +109,10 @@ DomainHelpers::DomainHelpers(const char* domain, void (*bind)(nb::module_&)) noe
 }
 
 Registry registry_under_python() {
-  const Words self = own_words();
   Registry registry = builtin_registry();
-  registry.loaders = {python_loader(
-      {.interpreter = self.front(), .program = [self] { return self; }, .build = build_policy})};
+  registry.loaders = {python_loader({.interpreter = own_words().front(),
+                                     .program = [self = own_words()] { return self; },
+                                     .build = build_policy})};
   return registry;
 }
 
