@@ -33,6 +33,12 @@ Vector random_direction(Random& random) {
   return any * (1 / std::sqrt(any.dot(any)));
 }
 
+Vector random_bend(Random& random) {
+  // Two draws in one expression would come in an order that depends on the compiler.
+  const Vector direction = random_direction(random);
+  return direction * random.uniform(0, kLongestBend);
+}
+
 /// A part of town with a street grid of its own.
 struct District {
   RandomKey key;
@@ -66,7 +72,7 @@ class Town {
                               .along = random_direction(random),
                               .block_length = random.uniform(9, 15),
                               .block_depth = random.uniform(6, 9),
-                              .bend = random_direction(random) * random.uniform(0, kLongestBend)});
+                              .bend = random_bend(random)});
       }
     }
     middle_ = bent({size / 2.0, size / 2.0});

@@ -22,7 +22,7 @@ def bash_offers(muster, line):
         ("muster run --mode in", ["in-process"]),
         ("muster run toy.toml radio.ra", ["radio.range="]),
         ("muster run --lanes 4 toy.toml --json toy.ti", ["toy.ticks="]),
-        ("muster run toy.toml policy=", ["wander", "herd"]),
+        ("muster run toy.toml policy=", ["wander", "herd", "parley", "relay"]),
         ("muster run toy.toml on_fault=c", ["continue"]),
         ("muster run toy.toml radio.model=r", ["radius"]),
         ("muster run toy.toml --lanes ", []),
