@@ -14,7 +14,7 @@ import numpy as np
 from harness import MUSTER, timed
 from numpy.typing import NDArray
 from quantecon.markov import DiscreteDP
-from scipy import optimize, sparse  # type: ignore[import-untyped]
+from scipy import optimize, sparse
 from solver_problem import PLACES, TOLERANCE, TRAVEL_COST, Problem
 
 METHODS: list[dict[str, Any]] = [
