@@ -208,25 +208,3 @@ def test_soak(toy_muster, tmp_path):
         kills -= killed
         retries += summary["retries"]
     assert retries > 0
-
-
-DIES_ANYWHERE = """
-import os, pathlib, muster
-
-class Driver(muster.Policy):
-    def __init__(self):
-        lives = pathlib.Path("lives")
-        with lives.open("a") as file:
-            file.write("x")
-        self.last_tick = lives.stat().st_size
-
-    def act(self, observation):
-        if self.tick == self.last_tick:
-            os._exit(1)
-"""
-
-
-def test_a_policy_that_dies_at_another_tick_each_time_is_given_up(muster, tmp_path):
-    (tmp_path / "dies.py").write_text(DIES_ANYWHERE)
-    error = muster("run", "rover", "agents=1", "trials=1", "policy=dies.py:Driver", code=1).stderr
-    assert "at tick 6; giving up after 5 retries that finished no trial" in error

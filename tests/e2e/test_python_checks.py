@@ -47,3 +47,25 @@ def test_only_the_hosts_that_play_need_the_packages(muster, write, folder):
     assert "theirs" in muster(*words, MINE, code=2, env=environment).stderr
     muster(*words, MINE, "--hosts", "far", env=environment)
     muster(*words, "policy=mine.py:Boss", "--coordinator-host", "far", env=environment)
+
+
+DIES_ANYWHERE = """
+import os, pathlib, muster
+
+class Driver(muster.Policy):
+    def __init__(self):
+        lives = pathlib.Path("lives")
+        with lives.open("a") as file:
+            file.write("x")
+        self.last_tick = lives.stat().st_size
+
+    def act(self, observation):
+        if self.tick == self.last_tick:
+            os._exit(1)
+"""
+
+
+def test_a_policy_that_dies_at_another_tick_each_time_is_given_up(muster, tmp_path):
+    (tmp_path / "dies.py").write_text(DIES_ANYWHERE)
+    error = muster("run", "rover", "agents=1", "trials=1", "policy=dies.py:Driver", code=1).stderr
+    assert "at tick 6; giving up after 5 retries that finished no trial" in error
