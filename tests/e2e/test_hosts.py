@@ -20,6 +20,7 @@ CUT = """table inet cut {
   chain out { type filter hook output priority 0; policy drop; }
 }"""
 SCENARIO = ("fire", "policy=claims", "agents=6", "trials=6", "faults=[{kill=0, at=1, back=3}]")
+SCENARIO += ("fire.mixed_team=false",)  # The gate's `team` runs the same policy.
 ENDLESS = ("on_fault=continue", "trials=100000", "--lanes", 1, "--pace", 20)
 
 

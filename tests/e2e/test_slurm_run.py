@@ -9,6 +9,7 @@ from processes import eventually
 HERE = ("--slurm", "--bind", "tcp://127.0.0.1:*", "--json")
 SALLOC = ("salloc", "--nodes=2", "--no-kill")
 SCENARIO = ("fire", "policy=claims", "agents=6", "trials=6", "faults=[{kill=0, at=1, back=3}]")
+SCENARIO += ("fire.mixed_team=false",)  # The gate's `team` runs the same policy.
 
 
 @contextlib.contextmanager
