@@ -13,6 +13,11 @@ constexpr std::size_t kMostViewBytes = 96 << 10;
 
 }  // namespace
 
+const Report* WorldView::find(std::uint32_t id) const {
+  const auto found = reports_.find(Report{.id = id});
+  return found == reports_.end() ? nullptr : &*found;
+}
+
 void WorldView::see(const Percept& percept) {
   std::size_t bytes = 0;
   for (const Message& message : percept.inbox) {
@@ -24,8 +29,8 @@ void WorldView::see(const Percept& percept) {
   for (std::size_t number = 0; number < seen.fires(); ++number) {
     const Fire fire = seen.fire(number);
     const std::uint32_t id = physics_.city.index(fire.cell);
-    reports_[id] = {id, percept.tick, static_cast<std::uint16_t>(fire.intensity),
-                    static_cast<std::uint16_t>(std::min(fire.crew, 0xFFFF))};
+    report_of(id) = {id, percept.tick, static_cast<std::uint16_t>(fire.intensity),
+                     static_cast<std::uint16_t>(std::min(fire.crew, 0xFFFF))};
   }
 }
 
@@ -42,18 +47,27 @@ std::optional<ByteReader> WorldView::hear(const Message& message) {
 }
 
 void WorldView::merge(std::string_view list, std::uint32_t sent_at) {
-  const std::size_t levels = physics_.law.levels();
-  const auto is_possible = [=](const Report& report) {
-    return report.tick <= sent_at && report.intensity <= levels;
-  };
-  reports_.merge(
-      list,
-      [&](Report& known, const Report& heard) {
-        if (heard.tick > known.tick && is_possible(heard)) {
-          known = heard;
-        }
-      },
-      [&](const Report& heard) { return is_possible(heard) && can_burn(heard.id); });
+  std::vector<Report> fresh;
+  auto known = reports_.begin();
+  // Both lists are in the order of their ids, and mostly hold the same fires.
+  for (ByteReader reader(list); reader.remaining() >= sizeof(Report);) {
+    const auto heard = reader.get<Report>();
+    if (heard.tick > sent_at || heard.intensity > physics_.law.levels()) {
+      continue;
+    }
+    if (known == reports_.end() || known->id != heard.id) {
+      known = reports_.lower_bound(heard);
+    }
+    if (known != reports_.end() && known->id == heard.id) {
+      *known = heard.tick > known->tick ? heard : *known;
+      ++known;
+    } else if (can_burn(heard.id)) {
+      fresh.push_back(heard);
+    }
+  }
+  if (!fresh.empty()) {
+    reports_.insert(fresh.begin(), fresh.end());
+  }
 }
 
 bool WorldView::can_burn(std::uint32_t id) const {
@@ -68,7 +82,7 @@ void WorldView::tell(std::string& message, std::size_t quota, Cell here, std::ui
 }
 
 bool WorldView::confirm(std::uint32_t id, std::uint32_t tick) {
-  Report& report = reports_[id];
+  Report& report = report_of(id);
   if (report.tick != tick) {
     report = {id, tick};
   }

@@ -1,16 +1,17 @@
 #pragma once
 
+#include <boost/container/flat_set.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/bytes.h"
 #include "model/fire/physics.h"
 #include "model/fire/views.h"
 #include "model/percepts.h"
 #include "model/random.h"
-#include "planning/fire/sorted_table.h"
 
 namespace muster::fire {
 
@@ -33,8 +34,8 @@ class WorldView {
 
   WorldView(const Physics& physics, std::size_t slot) : physics_(physics), slot_(slot) {}
 
-  const std::vector<Report>& reports() const { return reports_.items(); }
-  const Report* find(std::uint32_t id) const { return reports_.find(id); }
+  const std::vector<Report>& reports() const { return reports_.sequence(); }
+  const Report* find(std::uint32_t id) const;
 
   /// Starts a tick. In a crowd, it settles which of the inbox's views `hear` will merge.
   void see(const Percept& percept);
@@ -48,12 +49,18 @@ class WorldView {
   bool confirm(std::uint32_t id, std::uint32_t tick);
 
  private:
+  struct ById {
+    bool operator()(const Report& a, const Report& b) const { return a.id < b.id; }
+  };
+
+  /// Adds a blank one if there is none.
+  Report& report_of(std::uint32_t id) { return *reports_.insert(Report{.id = id}).first; }
   void merge(std::string_view list, std::uint32_t sent_at);
   bool can_burn(std::uint32_t id) const;
 
   const Physics& physics_;
   std::size_t slot_;
-  SortedTable<Report> reports_;
+  boost::container::flat_set<Report, ById, std::vector<Report>> reports_;
   std::size_t stride_ = 1;  ///< It merges the view in one of this many messages,
   std::size_t turn_ = 0;    ///< when this count comes round.
 };

@@ -5,10 +5,10 @@
 #include <set>
 #include <thread>
 
+#include "agent/fire/world_view.h"
 #include "model/bytes.h"
 #include "planning/fire/crews.h"
 #include "planning/fire/roads.h"
-#include "planning/fire/sorted_table.h"
 #include "tests/fire/support.h"
 
 namespace muster::fire::test {
@@ -98,30 +98,33 @@ TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
   EXPECT_EQ(bytes(100), bytes(500));
 }
 
-TEST(SortedTable, MergesInOrderWhateverOrderItIsGiven) {
-  struct Entry {
-    std::uint32_t id = 0;
-    std::uint32_t count = 0;
-  };
-  Random random(1, purpose("table"));
-  SortedTable<Entry> table;
-  std::map<std::uint32_t, std::uint32_t> expected;
-  for (int round = 0; round < 60; ++round) {
-    std::string bytes;
-    for (std::uint32_t id = random.below(9); id < 500; id += 1 + random.below(180 - 3 * round)) {
-      put(bytes, Entry{id, 1});
-      put(bytes, Entry{random.below(id + 1), 1000});  // Out of order, or a repeat.
-      if (id % 7 != 0) {
-        ++expected[id];
+TEST(WorldView, KeepsTheFreshestReportsInOrderWhateverOrderItHears) {
+  const Physics physics(scenario_of("fire", {"policy=constrained"}).shared);
+  Random random(1, purpose("reports"));
+  WorldView view(physics, 0);
+  std::map<std::uint32_t, std::uint32_t> freshest;
+  for (std::uint32_t tick = 0; tick < 60; ++tick) {
+    std::map<std::uint32_t, Report> drawn;
+    for (int draw = 0; draw < 20; ++draw) {
+      const std::uint32_t id = random.below(physics.city.area());
+      drawn[id] = {.id = id, .tick = random.below(tick + 1), .intensity = 1};
+    }
+    std::vector<Report> reports;
+    for (const auto& [id, report] : drawn) {
+      reports.insert(reports.begin() + random.below(reports.size() + 1), report);
+      const Cell cell = physics.city.cell(id);
+      if (physics.city.is_building(cell) && physics.city.stand(cell)) {
+        freshest[id] = std::max(freshest[id], report.tick);
       }
     }
-    table.merge(
-        bytes + "cut", [](Entry& own, Entry other) { own.count += other.count; },
-        [](Entry other) { return other.id % 7 != 0; });
+    std::string bytes;
+    put(bytes, WorldView::kMark);
+    put_all(bytes, reports);
+    ASSERT_TRUE(view.hear({.sender = 1, .sent_at = tick, .bytes = bytes}));
   }
-  ASSERT_EQ(table.items().size(), expected.size());
-  for (auto next = expected.begin(); const Entry entry : table.items()) {
-    EXPECT_THAT(*next++, testing::Pair(entry.id, entry.count));
+  ASSERT_EQ(view.reports().size(), freshest.size());
+  for (auto next = freshest.begin(); const Report& report : view.reports()) {
+    EXPECT_THAT(*next++, testing::Pair(report.id, report.tick));
   }
 }
 
