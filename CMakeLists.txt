@@ -58,7 +58,7 @@ muster_layer(coordinator muster_planning muster_proto)
 muster_layer(results muster_proto PkgConfig::zstd)
 muster_layer(viewer muster_results)
 muster_layer(experiment muster_world muster_agent muster_coordinator muster_viewer)
-muster_layer(launch muster_experiment)
+muster_layer(launch muster_experiment ${CMAKE_DL_LIBS})
 
 target_include_directories(muster_base PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(muster_base PUBLIC cxx_std_20)
