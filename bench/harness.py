@@ -1,6 +1,7 @@
 """What every benchmark shares: timing a command, interleaving rivals, printing a table."""
 
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -8,12 +9,14 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 MUSTER = BUILD / "muster"
+RELEASE = "e466e76"  # 0.1.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,19 @@ class Timing:
     @property
     def json(self) -> Any:
         return json.loads(self.stdout)
+
+
+@cache
+def released() -> Path:
+    """The build folder of release 0.1.0, made on first use. $MUSTER_RELEASED may name one."""
+    if named := os.environ.get("MUSTER_RELEASED"):
+        return Path(named)
+    clone = BUILD / "released"
+    if not clone.exists():
+        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, clone], check=True)
+    subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=clone, check=True)
+    subprocess.run(["./dev", "python"], cwd=clone, stdout=subprocess.DEVNULL, check=True)
+    return clone / "build"
 
 
 def timed(*command: object) -> Timing:
