@@ -35,20 +35,11 @@ void Host::carry_out(const wire::Roster& roster) {
     }
     return !wanted.contains(child.first);
   });
-}
-
-bool Host::start_workers(std::size_t most) {
-  const auto missing = [&] {
-    return !roster_.finished() && std::ssize(children_) < roster_.seats_size();
-  };
-  for (auto seat = roster_.seats().begin(); seat != roster_.seats().end() && most > 0 && missing();
-       ++seat) {
-    if (children_.try_emplace(seat->ticket()).second) {
-      processes_.start(roster_.domain(), *seat);
-      --most;
+  for (const wire::Roster::Seat& seat : roster.seats()) {
+    if (!roster.finished() && children_.try_emplace(seat.ticket()).second) {
+      processes_.start(seat);
     }
   }
-  return missing();
 }
 
 void Host::exited(std::uint64_t ticket, const std::string& how) {

@@ -16,7 +16,7 @@ namespace muster {
 class Host {
  public:
   struct Processes {
-    std::function<void(const std::string& domain, const wire::Roster::Seat&)> start;
+    std::function<void(const wire::Roster::Seat&)> start;
     /// Returns when the process is dead. It may have ended already.
     std::function<void(std::uint64_t ticket)> kill;
   };
@@ -26,8 +26,6 @@ class Host {
 
   /// Throws if the world refuses this host.
   void receive(const std::string& bytes);
-  /// Starts up to `most` of the missing workers. Returns whether any are still missing.
-  bool start_workers(std::size_t most);
 
   void exited(std::uint64_t ticket, const std::string& how);
   void set_stopped(std::uint64_t ticket, bool stopped);

@@ -1,79 +1,155 @@
-"""The process mode: beside a bare ZeroMQ echo, over each transport, and with 1,000 agents."""
+"""The process mode: beside its floor, across slow links, and beside release 0.1.0.
 
+`bus_bench.py NAME...` prints only the tables of those functions.
+"""
+
+import csv
+import math
+import os
+import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
-from harness import BUILD, MUSTER, agent_steps_per_second, interleaved, print_table, timed
+from harness import (
+    BUILD,
+    MUSTER,
+    ROOT,
+    agent_steps_per_second,
+    interleaved,
+    print_table,
+    released,
+    timed,
+)
 
 CURVE = ("--bind", "tcp://127.0.0.1:*")
+IN_PROCESS = ("--mode", "in-process")
+MOST_LANES = 512  # kIdealLanes in world/server/serve.cpp.
+# Runs the remote command on this machine, so the time of a login is left out.
+STAND_IN_FOR_SSH = '#!/bin/sh\nfor command; do :; done\nexec sh -c "$command"\n'
+
+
+def seconds(*words: object, program: Path = MUSTER) -> float:
+    return timed(program, "run", *words).seconds
 
 
 def echo(processes: int, ticks: int) -> float:
+    """Round trips per second."""
     return float(timed(BUILD / "bench/zmq_echo", processes, ticks).stdout)
+
+
+def agents_and_ticks(*words: object) -> tuple[int, int]:
+    """As processes, where each batch takes as many ticks as its longest trial."""
+    with tempfile.TemporaryDirectory() as folder:
+        summary = timed(MUSTER, "run", *words, *IN_PROCESS, "--out", folder, "--json").json
+        with open(f"{folder}/trials.csv") as table:
+            steps = [int(row["steps"]) for row in csv.DictReader(table)]
+    lanes = math.ceil(len(steps) / math.ceil(len(steps) / MOST_LANES))
+    return summary["agents"], sum(max(steps[i : i + lanes]) for i in range(0, len(steps), lanes))
+
+
+def against_the_floor() -> None:
+    def row(*words: str) -> list[object]:
+        agents, ticks = agents_and_ticks(*words)
+        processes, in_process, bare = interleaved(
+            {
+                "Processes": partial(seconds, *words),
+                "In-process": partial(seconds, *words, *IN_PROCESS),
+                "Echo": lambda: agents * ticks / echo(agents, ticks),
+            }
+        ).values()
+        ratio = processes / (in_process + bare)
+        return [f"`{' '.join(words)}`", processes, in_process, agents * ticks, bare, ratio]
+
+    print_table(
+        "Processes beside their floor: the in-process time and a bare echo of as many round trips",
+        ["`muster run`", "Processes, s", "In-process, s", "Round trips", "Echo, s", "Ratio"],
+        [row("rover"), row("fire", "policy=claims")],
+    )
 
 
 def against_the_echo() -> None:
     one_lane = ("rover", "trials=2", "--lanes", 1)
+    many_lanes = ("rover", "trials=512")
     speeds = interleaved(
         {
             "Bare echo": partial(echo, 30, 6000),
             "One lane": partial(agent_steps_per_second, *one_lane),
             "One lane, tcp with CURVE": partial(agent_steps_per_second, *one_lane, *CURVE),
-            "512 lanes": partial(agent_steps_per_second, "rover", "trials=512"),
-            "512 lanes, tcp with CURVE": partial(
-                agent_steps_per_second, "rover", "trials=512", *CURVE
-            ),
-        }
+            "512 lanes": partial(agent_steps_per_second, *many_lanes),
+            "512 lanes, tcp with CURVE": partial(agent_steps_per_second, *many_lanes, *CURVE),
+        },
+        rounds=3,
     )
-    targets = {"One lane": 0.8, "512 lanes": 50}
     print_table(
         "30 rover processes beside a bare echo",
-        ["Run", "Agent-steps/s", "Times the echo", "Target"],
-        [[name, s, s / speeds["Bare echo"], targets.get(name, "")] for name, s in speeds.items()],
+        ["Run", "Agent-steps/s", "Times the echo"],
+        [[name, speed, speed / speeds["Bare echo"]] for name, speed in speeds.items()],
     )
 
 
-def bus_microseconds(agents: int) -> float:
-    """Per agent-step: what a longer run adds as processes, less what it adds in-process."""
+def seconds_on_three_hosts(round_trip_ms: int, *words: object) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "ssh").write_text(STAND_IN_FOR_SSH)
+        Path(folder, "ssh").chmod(0o755)
+        return timed(
+            *("env", f"PATH={folder}:{os.environ['PATH']}", "unshare", "--map-root-user", "--net"),
+            *(BUILD / "bench/delayed_network", round_trip_ms, MUSTER, "run", *words),
+            *("--hosts", "a,b,c", "--advertise", "10.77.0.2"),
+        ).seconds
 
-    def added(*mode: object) -> float:
-        steps = 150_000 // agents
-        words = (MUSTER, "run", "rover", f"agents={agents}", "trials=2", "--lanes", 2, *mode)
-        short, long = (timed(*words, f"rover.steps={n * steps}").seconds for n in (1, 3))
-        return (long - short) / (2 * steps * agents * 2) * 1e6
 
-    return added() - added("--mode", "in-process", "--threads", 1)
-
-
-def a_thousand_agents() -> None:
-    costs = interleaved({str(n): partial(bus_microseconds, n) for n in (30, 1000)}, rounds=3)
+def three_hosts() -> None:
+    rounds = 3
+    rows: list[list[object]] = []
+    for trials in (20, 500):
+        words = ("fire", "policy=claims", f"radio.rounds={rounds}", f"trials={trials}")
+        exchanges = rounds * agents_and_ticks(*words)[1]
+        times = interleaved(
+            {"local": partial(seconds, *words)}
+            | {str(ms): partial(seconds_on_three_hosts, ms, *words) for ms in (1, 20)},
+            rounds=3,
+        )
+        local = times.pop("local")
+        for ms, far in times.items():
+            floor = local + exchanges * int(ms) / 1000
+            rows.append([trials, ms, far, local, exchanges, far / floor])
     print_table(
-        "The cost of an agent-step with two lanes, without start-up and the world's computing",
-        ["Agent processes", "Microseconds", "Times that of 30", "Target"],
-        [[n, cost, cost / costs["30"], "2" if n != "30" else ""] for n, cost in costs.items()],
+        "`fire policy=claims radio.rounds=3` on three hosts, over the local time and a round trip "
+        "for each exchange",
+        ["Trials", "Round trip, ms", "Three hosts, s", "Local, s", "Exchanges", "Ratio"],
+        rows,
     )
 
 
 def sizes() -> None:
+    greedy = f"policy={ROOT}/examples/fire/greedy.py:Greedy"
     rows: list[list[object]] = []
     for words in (
         ("rover", "agents=3", "trials=1", "rover.steps=15"),
-        ("rover",),
-        ("rover", "agents=300", "trials=20", "rover.steps=600"),
-        ("fire", "agents=2", "fire.count=2", "trials=1"),
+        ("rover", "agents=300", "trials=20", "rover.steps=150"),
+        ("rover", "agents=1000", "trials=2", "rover.steps=30"),
         ("fire",),
-        ("fire", "policy=claims"),
-        ("fire", "policy=claims", "agents=150", "fire.count=100", "fire.size=47", "trials=50"),
+        ("fire", *CURVE),
+        ("fire", "policy=claims", "agents=150", "fire.count=100", "fire.size=47", "trials=20"),
+        ("fire", greedy, "agents=60", "trials=20"),
     ):
-        runs = [timed(MUSTER, "run", *words, *how) for how in ((), CURVE, ("--mode", "in-process"))]
-        rows.append([f"`{' '.join(words)}`", *(run.seconds for run in runs), runs[0].peak_mib])
+        now, before = interleaved(
+            {
+                "Now": partial(seconds, *words),
+                "0.1.0": partial(seconds, *words, program=released() / "muster"),
+            },
+            rounds=3,
+        ).values()
+        rows.append([f"`{' '.join(words).replace(f'{ROOT}/', '')}`", now, before, before / now])
     print_table(
-        "Whole commands, start-up included",
-        ["`muster run`", "ipc, s", "tcp with CURVE, s", "In-process, s", "Largest process, MiB"],
+        "Whole commands as processes, start-up included",
+        ["`muster run`", "Seconds", "With 0.1.0", "Speed-up"],
         rows,
     )
 
 
 if __name__ == "__main__":
-    against_the_echo()
-    a_thousand_agents()
-    sizes()
+    for table in (against_the_floor, against_the_echo, three_hosts, sizes):
+        if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            table()

@@ -16,28 +16,15 @@ constexpr int kConnectMs = 2000;
 /// A world that dies in a handshake looks like a wrong key, but not this often in a row.
 constexpr std::size_t kMostFailedHandshakes = 8;
 
-/// Whether ZeroMQ's greeting comes from there. A tunnel to a world that is down accepts the
-/// connection, and then closes it without a word.
-bool greets(zmq::context_t& context, const Endpoint& endpoint) {
-  zmq::socket_t probe(context, zmq::socket_type::stream);
-  probe.set(zmq::sockopt::linger, 0);
-  probe.set(zmq::sockopt::rcvtimeo, kPatienceMs);
-  probe.set(zmq::sockopt::ipv6, endpoint.needs_ipv6());
-  probe.connect(endpoint.text());
-  // The first message tells of the connection. The second holds bytes, or is empty at its end.
-  std::vector<zmq::message_t> frames;
-  const auto next = [&] { return receive_frames(probe, frames, zmq::recv_flags::none); };
-  const bool connected = next();
-  return connected && next() && !frames.back().empty();
-}
-
 }  // namespace
 
 ClientChannel::ClientChannel(const Endpoint& endpoint, const Keys& keys, bool watch_handshakes)
-    : endpoint_(endpoint), socket_(context_, zmq::socket_type::dealer) {
+    : endpoint_(endpoint),
+      ipv6_(endpoint.needs_ipv6()),
+      socket_(context_, zmq::socket_type::dealer) {
   socket_.set(zmq::sockopt::linger, kLingerMs);
   socket_.set(zmq::sockopt::rcvtimeo, kPatienceMs);
-  socket_.set(zmq::sockopt::ipv6, endpoint.needs_ipv6());
+  socket_.set(zmq::sockopt::ipv6, ipv6_);
   socket_.set(zmq::sockopt::tcp_maxrt, kUnacknowledgedMs);
   socket_.set(zmq::sockopt::connect_timeout, kConnectMs);
   if (!keys.secret.empty()) {
@@ -77,14 +64,30 @@ bool ClientChannel::take(std::string& bytes, zmq::recv_flags flags) {
 void ClientChannel::check_handshakes() {
   while (const std::optional<int> event = monitor_ ? monitor_->next() : std::nullopt) {
     const bool dropped = *event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL;
-    if (*event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED || (dropped && !greets(context_, endpoint_))) {
-      failed_handshakes_ = 0;
-    } else if (!dropped || ++failed_handshakes_ >= kMostFailedHandshakes) {
+    failed_handshakes_ = dropped && probe_was_greeted() ? failed_handshakes_ + 1 : 0;
+    probe_.close();
+    if (dropped && failed_handshakes_ < kMostFailedHandshakes) {
+      start_probe();
+    } else if (*event != ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
       throw std::runtime_error(fmt::format(
           "the world at {} does not accept this key; both sides need --keys from one `muster keys`",
           endpoint_.text()));
     }
   }
+}
+
+void ClientChannel::start_probe() {
+  probe_ = zmq::socket_t(context_, zmq::socket_type::stream);
+  probe_.set(zmq::sockopt::linger, 0);
+  probe_.set(zmq::sockopt::ipv6, ipv6_);
+  probe_.connect(endpoint_.text());
+}
+
+bool ClientChannel::probe_was_greeted() {
+  // The first message tells of the connection. The second holds bytes, or is empty at its end.
+  const auto next = [&] { return receive_frames(probe_, frames_); };
+  const bool connected = probe_ && next();
+  return connected && next() && !frames_.back().empty();
 }
 
 std::vector<int> ClientChannel::descriptors() const {

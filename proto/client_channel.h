@@ -27,11 +27,17 @@ class ClientChannel {
  private:
   bool take(std::string& bytes, zmq::recv_flags flags);
   void check_handshakes();
+  /// A tunnel to a world that is down accepts a connection and closes it, as a world does to a
+  /// wrong key. A plain connection tells them apart by the next failure: only a world greets it.
+  void start_probe();
+  bool probe_was_greeted();
 
   Endpoint endpoint_;
+  bool ipv6_;
   zmq::context_t context_;
   zmq::socket_t socket_;
   std::optional<HandshakeMonitor> monitor_;
+  zmq::socket_t probe_;
   std::vector<zmq::message_t> frames_;
   std::size_t failed_handshakes_ = 0;
 };

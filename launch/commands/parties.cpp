@@ -8,6 +8,7 @@
 #include "experiment/watch.h"
 #include "launch/commands/run.h"
 #include "launch/key_files.h"
+#include "launch/processes/forker.h"
 #include "launch/processes/host_process.h"
 #include "launch/processes/own_program.h"
 #include "launch/processes/worker_process.h"
@@ -55,6 +56,9 @@ ExitCode world(const Registry& registry, const Arguments& arguments) {
 
 ExitCode host(const std::string& party, const Registry& registry, const Arguments& arguments) {
   if (arguments.has("--worker")) {
+    if (is_forker()) {
+      fork_workers(fork);
+    }
     run_worker(registry);
     return kExitDone;
   }

@@ -30,6 +30,8 @@ class Child {
 
   /// Throws std::system_error if the program cannot start.
   Child(const Words& command, const Options& options);
+  /// Takes charge of an orphan that this process has adopted, and that leads a group.
+  explicit Child(pid_t adopted) : pid_(adopted) {}
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

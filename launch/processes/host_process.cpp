@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "agent/host.h"
 #include "base/log.h"
-#include "launch/processes/group_reaper.h"
-#include "launch/processes/own_program.h"
-#include "launch/processes/worker_process.h"
+#include "launch/processes/host_workers.h"
 #include "proto/client_channel.h"
 #include "proto/event_loop.h"
 #include "results/text/text.h"
@@ -20,8 +16,6 @@ constexpr Seconds kStatusPeriod = 0.5;
 constexpr Seconds kWaitForFirstContact = 300;
 constexpr Seconds kQuietWait = 3;
 constexpr Seconds kTimeToExit = 5;
-/// Few enough that the status messages keep flowing while thousands start.
-constexpr std::size_t kStartsPerTurn = 16;
 
 wire::Status identity_of(const HostOptions& options) {
   wire::Status status;
@@ -37,11 +31,11 @@ wire::Status identity_of(const HostOptions& options) {
 class HostProcess {
  public:
   HostProcess(const Registry& registry, const HostOptions& options)
-      : registry_(registry),
-        options_(options),
+      : options_(options),
         channel_(options.endpoint, options.keys, true),
-        host_(identity_of(options), {.start = std::bind_front(&HostProcess::start, this),
-                                     .kill = [this](auto ticket) { workers_.erase(ticket); }}) {
+        host_(identity_of(options), {.start = std::bind_front(&HostWorkers::add, &workers_),
+                                     .kill = std::bind_front(&HostWorkers::kill, &workers_)}),
+        workers_(registry, options, host_) {
     for (const int descriptor : channel_.descriptors()) {
       loop_.watch(descriptor);
     }
@@ -67,9 +61,8 @@ class HostProcess {
  private:
   bool serve_one_turn() {
     if (loop_.take_child_signal()) {
-      poll_workers();
+      workers_.poll();
     }
-    const bool more_to_start = host_.start_workers(kStartsPerTurn);
     if (host_.has_news() || loop_.now() >= next_status_) {
       channel_.send(host_.take_status());
       next_status_ = loop_.now() + kStatusPeriod;
@@ -77,7 +70,7 @@ class HostProcess {
     for (std::string bytes; channel_.receive(bytes);) {
       hear(bytes);
     }
-    list_workers();
+    const bool more_to_start = !host_.roster().finished() && workers_.start_some();
     if (host_.roster().finished() || loop_.interrupted() ||
         (options_.launcher != nullptr && !options_.launcher->fill(false)) || !bear_the_silence()) {
       return false;
@@ -94,53 +87,10 @@ class HostProcess {
     const wire::Roster& roster = host_.roster();
     if (roster.world() != known_world && !roster.finished() && options_.launcher == nullptr) {
       say(fmt::format("joined the world at {} {}", options_.endpoint.text(),
-                      roster.seats().empty() ? "as a standby"
-                                             : "with " + counted(roster.seats_size(), role())));
+                      roster.seats().empty()
+                          ? "as a standby"
+                          : "with " + counted(roster.seats_size(), options_.role())));
     }
-  }
-
-  void start(const std::string& domain, const wire::Roster::Seat& seat) {
-    try {
-      workers_.try_emplace(
-          seat.ticket(), command_for(domain, seat),
-          Child::Options{.environment = worker_environment(options_.endpoint, options_.keys,
-                                                           seat.ticket(), seat.name())});
-    } catch (const std::exception& error) {
-      host_.exited(seat.ticket(),
-                   fmt::format("did not start on {} ({})", options_.name, error.what()));
-    }
-  }
-
-  Words command_for(const std::string& domain, const wire::Roster::Seat& seat) const {
-    if (!seat.command().empty()) {
-      return {seat.command().begin(), seat.command().end()};
-    }
-    const PolicySpec policy = registry_.policy(domain, seat.policy());
-    return (policy.program ? policy.program() : own_program()) +
-           Words{role(), "--worker", seat.name()};
-  }
-
-  void poll_workers() {
-    for (auto& [ticket, worker] : workers_) {
-      if (!worker.poll()) {
-        continue;
-      }
-      if (worker.ended()) {
-        host_.exited(ticket, worker.fate());
-      } else {
-        host_.set_stopped(ticket, worker.stopped());
-      }
-    }
-  }
-
-  void list_workers() {
-    std::vector<pid_t> groups;
-    for (const auto& [ticket, worker] : workers_) {
-      if (!worker.ended()) {
-        groups.push_back(worker.pid());
-      }
-    }
-    reaper_.watch(groups);
   }
 
   /// False if it is time to leave. The launcher then starts this host again, if its run goes on.
@@ -178,29 +128,20 @@ class HostProcess {
     if (options_.launcher != nullptr) {
       loop_.forget(options_.launcher->descriptor());
     }
-    const auto gone = [](const auto& entry) {
-      return entry.second.ended() || entry.second.stopped();
-    };
     const Seconds end = loop_.now() + kTimeToExit;
-    for (poll_workers();
-         !std::ranges::all_of(workers_, gone) && loop_.now() < end && !loop_.interrupted();
-         poll_workers()) {
-      list_workers();
+    for (workers_.poll(); workers_.any_running() && loop_.now() < end && !loop_.interrupted();
+         workers_.poll()) {
       loop_.wait(end);
     }
   }
 
-  std::string role() const { return options_.coordinator ? "coordinator" : "agent"; }
+  void say(const std::string& text) const { log(options_.role() + " on " + options_.name, text); }
 
-  void say(const std::string& text) const { log(role() + " on " + options_.name, text); }
-
-  const Registry& registry_;
   const HostOptions& options_;
   ClientChannel channel_;
   EventLoop loop_;
-  GroupReaper reaper_;
-  std::map<std::uint64_t, Child> workers_;
   Host host_;
+  HostWorkers workers_;
   Seconds next_status_ = 0;
   Seconds heard_ = 0;
   Seconds next_notice_ = kQuietWait;

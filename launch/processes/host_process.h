@@ -18,6 +18,8 @@ struct HostOptions {
   /// From `muster run`, if that started this host. The host ends when the link does, and leaves
   /// the run's errors for the launcher to report.
   Link* launcher = nullptr;
+
+  std::string role() const { return coordinator ? "coordinator" : "agent"; }
 };
 
 /// Runs workers for a world until its run is over. Throws if that failed, or the world is lost and

@@ -1,3 +1,4 @@
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -8,6 +9,7 @@
 #include "base/version.h"
 #include "launch/muster.h"
 #include "launch/processes/child.h"
+#include "launch/processes/forker.h"
 #include "launch/python_policies.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/values.h"
@@ -130,6 +132,10 @@ NB_MODULE(_core, module) {
   module.attr("MOST_LANES") = limits::kLanes;
   module.attr("MOST_MESSAGE_BYTES") = limits::kMessageBytes;
   module.def("main", run_command);
+  module.def("is_forker", is_forker);
+  module.def("fork_workers", [](const nb::callable& fork) {
+    return fork_workers([&] { return nb::cast<pid_t>(fork()); });
+  });
   module.def(
       "to_toml",
       [](nb::handle value, const std::string& key) { return to_toml(from_python(value, key)); },

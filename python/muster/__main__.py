@@ -1,5 +1,6 @@
 """The `muster` command, with an interpreter for Python policies."""
 
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,19 @@ def _fix_hash_seed() -> None:
     )
 
 
+def _fork_workers() -> None:
+    """Imports what every worker needs, but nothing of the user's. It returns in each worker."""
+    import numpy.random
+
+    from muster import _domains, _players  # noqa: F401
+
+    _domains.addition(os.environ["MUSTER_DOMAIN"], "adapt")
+    gc.freeze()  # Or each worker's collector would copy all the pages that they share.
+    os.environ.update(_core.fork_workers(os.fork))
+    del os.environ["MUSTER_FORKER_FOR"]
+    numpy.random.seed()  # Python does the same for `random`.
+
+
 def main() -> int:
     # Python's own handling of these would wait until the command has returned.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -34,6 +48,8 @@ def main() -> int:
         from muster import _vetting
 
         _vetting.main(*sys.argv[2:])
+    if _core.is_forker():
+        _fork_workers()
     native = os.path.join(os.path.dirname(__file__), "muster")
     return _core.main([os.fsencode(word) for word in sys.argv[1:]], native)
 

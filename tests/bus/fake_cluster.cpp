@@ -58,7 +58,7 @@ void FakeCluster::start_host(bool coordinator, std::size_t capacity) {
   fake.host = std::make_unique<Host>(
       identity,
       Host::Processes{.start =
-                          [&fake](const auto&, const wire::Roster::Seat& seat) {
+                          [&fake](const wire::Roster::Seat& seat) {
                             fake.workers.emplace(seat.ticket(),
                                                  FakeWorker{Worker(registry(), seat.ticket(), 0)});
                           },
@@ -123,7 +123,6 @@ void FakeCluster::deliver_to_worker(FakeWorker& worker, const Frame& frame) {
 }
 
 void FakeCluster::keep_time(FakeHost& host) {
-  host.host->start_workers(2);
   if (host.host->has_news() || now_ >= host.status_at) {
     host.status_at = now_ + 0.5;
     send({true, host.peer, host.host->take_status()});
