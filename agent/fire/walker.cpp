@@ -12,7 +12,7 @@ Cell Walker::attack(std::uint32_t fire, Cell here, std::uint32_t tick, WorldView
 
 Cell Walker::wander(Cell here, std::uint32_t tick, int radius) {
   if (stroll_.size() < 2 || stroll_.back() != here) {
-    const DistanceField field(city_, here, radius);
+    const DistanceField field(roads_, here, radius);
     stroll_ = {field.covered_cell(Random(key_, purpose("stroll"), tick).below(field.covered()))};
     while (stroll_.back() != here) {
       stroll_.push_back(field.advance(stroll_.back(), 1));

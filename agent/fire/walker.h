@@ -15,7 +15,7 @@ class Walker {
   static constexpr int kLongestStroll = 64;
 
   Walker(const Roads& roads, int speed, RandomKey key)
-      : city_(roads.city()), speed_(speed), key_(key), navigator_(roads, speed) {}
+      : roads_(roads), city_(roads.city()), speed_(speed), key_(key), navigator_(roads, speed) {}
 
   Navigator& navigator() { return navigator_; }
 
@@ -25,6 +25,7 @@ class Walker {
   Cell wander(Cell here, std::uint32_t tick, int radius = kLongestStroll);
 
  private:
+  const Roads& roads_;
   const City& city_;
   int speed_;
   RandomKey key_;

@@ -8,29 +8,36 @@ constexpr int kMovesPerFighter = 3;
 constexpr float kIdleWorth = -1e-20F;
 /// Keeps rounding from passing as an improvement.
 constexpr float kMargin = 1.001F;
+constexpr Gains kNoRoom = [] {
+  Gains gains{};
+  gains.fill(-1e30F);
+  return gains;
+}();
 
 float net_gain(float gained, float lost) { return gained - std::max(lost, lost * kMargin); }
 
 }  // namespace
 
-void GroupPlanner::improve(std::span<const Prospect> tasks, std::span<const int> delays,
-                           std::span<int> chosen) {
+[[gnu::flatten]] void GroupPlanner::improve(std::span<const Prospect> tasks,
+                                            std::span<const int> delays, std::span<int> chosen) {
   tasks_ = tasks;
   chosen_ = chosen;
   const auto fighters = static_cast<int>(chosen.size());
   costs_.resize(delays.size());
   crews_.resize(tasks.size());
-  members_.resize(chosen.size());
+  joining_.resize(delays.size());
+  replacing_.resize(chosen.size() * chosen.size());
+  refuge_worths_.resize(chosen.size());
   for (std::size_t task = 0, next = 0; task < tasks.size(); ++task) {
-    crews_[task].arrivals = tasks[task].others;
+    crews_[task] = tasks[task].others;
     for (int fighter = 0; fighter < fighters; ++fighter, ++next) {
       costs_[next] = {tasks[task].scale(delays[next]), Arrivals::period_of(delays[next])};
     }
   }
   for (int fighter = 0; fighter < fighters; ++fighter) {
     const int task = chosen[fighter];
-    if (task != kNoTask && crews_[task].arrivals.has_room()) {
-      crews_[task].arrivals.add(cost(fighter, task).period);
+    if (task != kNoTask && crews_[task].has_room()) {
+      crews_[task].add(period(fighter, task));
     } else {
       chosen[fighter] = kNoTask;
     }
@@ -50,67 +57,73 @@ void GroupPlanner::improve(std::span<const Prospect> tasks, std::span<const int>
   }
 }
 
+void GroupPlanner::price(const Gains& gains, int task, float* values) const {
+  for (const Cost& cost : std::span(&costs_[place(task, 0)], chosen_.size())) {
+    *values++ = cost.scale * gains[cost.period];
+  }
+}
+
 void GroupPlanner::reprice(int task) {
-  Crew& crew = crews_[task];
-  if (crew.arrivals.has_room()) {
-    crew.joining = table_.gains(tasks_[task].fire, crew.arrivals);
-  } else {
-    crew.joining.fill(-1e30F);
-  }
+  price(crews_[task].has_room() ? table_.gains(tasks_[task].fire, crews_[task]) : kNoRoom, task,
+        &joining_[place(task, 0)]);
 }
 
+/// Follows `reprice` for its task.
 void GroupPlanner::reprice_member(int fighter) {
-  Member& member = members_[fighter];
+  float* const values = &replacing_[place(fighter, 0)];
   const int task = chosen_[fighter];
-  member.worth = kIdleWorth;
-  if (task != kNoTask) {
-    member.replacing =
-        table_.gains(tasks_[task].fire, crews_[task].arrivals.without(cost(fighter, task).period));
-    member.worth = value(member.replacing, fighter, task);
+  if (task == kNoTask) {
+    std::fill_n(values, chosen_.size(), -1.0F);
+    values[fighter] = kIdleWorth;
+    return;
   }
+  price(table_.gains(tasks_[task].fire, crews_[task].without(period(fighter, task))), task, values);
+  joining_[place(task, fighter)] = -1;
 }
 
-void GroupPlanner::find_refuge(int fighter) {
-  int best = kNoTask;
-  float highest = kIdleWorth;
-  for (int task = 0; task < std::ssize(tasks_); ++task) {
-    const float gain = task == chosen_[fighter] ? -1 : value(crews_[task].joining, fighter, task);
-    best = gain > highest ? task : best;
-    highest = std::max(gain, highest);
+/// The best other task to join.
+int GroupPlanner::refuge(int fighter) const {
+  for (int task = 0; task < std::ssize(tasks_) && refuge_worths_[fighter] > kIdleWorth; ++task) {
+    if (joining_[place(task, fighter)] == refuge_worths_[fighter]) {
+      return task;
+    }
   }
-  members_[fighter].refuge = best;
-  members_[fighter].refuge_worth = highest;
+  return kNoTask;
 }
 
 GroupPlanner::Move GroupPlanner::displacement(int mover, int displaced) const {
-  const Member& other = members_[displaced];
   const int left = chosen_[mover];
-  const int task = chosen_[displaced];
-  const float swapped = left == kNoTask ? -1 : value(members_[mover].replacing, displaced, left);
-  const bool swaps = left != kNoTask && (swapped >= other.refuge_worth || other.refuge == left);
-  const float gained = value(other.replacing, mover, task) + (swaps ? swapped : other.refuge_worth);
-  return {net_gain(gained, members_[mover].worth + other.worth), mover, task, displaced,
-          swaps ? left : other.refuge};
+  const int other = refuge(displaced);
+  const float swapped = replacing_[place(mover, displaced)];
+  const bool swaps = left != kNoTask && (swapped >= refuge_worths_[displaced] || other == left);
+  const float gained =
+      replacing_[place(displaced, mover)] + (swaps ? swapped : refuge_worths_[displaced]);
+  return {net_gain(gained, worth(mover) + worth(displaced)), mover, chosen_[displaced], displaced,
+          swaps ? left : other};
 }
 
 GroupPlanner::Move GroupPlanner::best_move() {
   const auto fighters = static_cast<int>(chosen_.size());
   Move best;
   for (int fighter = 0; fighter < fighters; ++fighter) {
-    find_refuge(fighter);
-    const Member& member = members_[fighter];
-    const float gain = net_gain(member.refuge_worth, member.worth);
-    if (gain > best.gain) {
-      best = {gain, fighter, member.refuge};
+    float highest = kIdleWorth;
+    for (int task = 0; task < std::ssize(tasks_); ++task) {
+      highest = std::max(highest, joining_[place(task, fighter)]);
+    }
+    refuge_worths_[fighter] = highest;
+    if (const float gain = net_gain(highest, worth(fighter)); gain > best.gain) {
+      best = {gain, fighter, refuge(fighter)};
     }
   }
   for (int displaced = 0; displaced < fighters; ++displaced) {
     for (int mover = 0; mover < fighters && chosen_[displaced] != kNoTask; ++mover) {
-      if (chosen_[mover] != chosen_[displaced]) {
+      // This bound rules out nearly all, with no branch that is hard to predict.
+      const float most = replacing_[place(displaced, mover)] +
+                         std::max(replacing_[place(mover, displaced)], refuge_worths_[displaced]);
+      if (net_gain(most, worth(mover) + worth(displaced)) > best.gain &&
+          chosen_[mover] != chosen_[displaced]) {
         const Move move = displacement(mover, displaced);
-        if (move.gain > best.gain) {
-          best = move;
-        }
+        best = move.gain > best.gain ? move : best;
       }
     }
   }
@@ -119,26 +132,26 @@ GroupPlanner::Move GroupPlanner::best_move() {
 
 void GroupPlanner::make(const Move& move) {
   const std::array touched{chosen_[move.mover], move.task, move.refuge};
-  const auto place = [&](int fighter, int task) {
+  const auto send = [&](int fighter, int task) {
     if (const int left = std::exchange(chosen_[fighter], task); left != kNoTask) {
-      crews_[left].arrivals = crews_[left].arrivals.without(cost(fighter, left).period);
+      crews_[left] = crews_[left].without(period(fighter, left));
     }
     if (task != kNoTask) {
-      crews_[task].arrivals.add(cost(fighter, task).period);
+      crews_[task].add(period(fighter, task));
     }
   };
-  place(move.mover, kNoTask);
+  send(move.mover, kNoTask);
   if (move.displaced >= 0) {
-    place(move.displaced, move.refuge);
+    send(move.displaced, move.refuge);
   }
-  place(move.mover, move.task);
+  send(move.mover, move.task);
   for (const int task : touched) {
     if (task != kNoTask) {
       reprice(task);
     }
   }
   for (int fighter = 0; fighter < std::ssize(chosen_); ++fighter) {
-    if (std::ranges::find(touched, chosen_[fighter]) != touched.end()) {
+    if (std::ranges::count(touched, chosen_[fighter]) > 0) {
       reprice_member(fighter);
     }
   }

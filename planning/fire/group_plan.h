@@ -32,16 +32,6 @@ class GroupPlanner {
   void improve(std::span<const Prospect> tasks, std::span<const int> delays, std::span<int> chosen);
 
  private:
-  struct Crew {
-    Arrivals arrivals;
-    Gains joining;
-  };
-  struct Member {
-    Gains replacing;  ///< For another in its stead.
-    float worth = 0;
-    int refuge = kNoTask;    ///< The best other task to join,
-    float refuge_worth = 0;  ///< and its gain there.
-  };
   struct Cost {
     float scale = 0;
     int period = 0;
@@ -54,13 +44,14 @@ class GroupPlanner {
     int refuge = kNoTask;
   };
 
-  const Cost& cost(int fighter, int task) const { return costs_[task * chosen_.size() + fighter]; }
-  float value(const Gains& gains, int fighter, int task) const {
-    return cost(fighter, task).scale * gains[cost(fighter, task).period];
-  }
+  /// In the tables that have a row of all fighters for each task, or for each fighter.
+  std::size_t place(int row, int fighter) const { return row * chosen_.size() + fighter; }
+  int period(int fighter, int task) const { return costs_[place(task, fighter)].period; }
+  float worth(int fighter) const { return replacing_[place(fighter, fighter)]; }
+  void price(const Gains& gains, int task, float* values) const;
   void reprice(int task);
   void reprice_member(int fighter);
-  void find_refuge(int fighter);
+  int refuge(int fighter) const;
   Move best_move();
   Move displacement(int mover, int displaced) const;
   void make(const Move& move);
@@ -69,8 +60,10 @@ class GroupPlanner {
   std::span<const Prospect> tasks_;
   std::span<int> chosen_;
   std::vector<Cost> costs_;
-  std::vector<Crew> crews_;
-  std::vector<Member> members_;
+  std::vector<Arrivals> crews_;
+  std::vector<float> joining_;    ///< By task: each fighter's gain if it joins, or -1 if it has.
+  std::vector<float> replacing_;  ///< By member: each fighter's gain in its stead.
+  std::vector<float> refuge_worths_;  ///< Each fighter's gain at the best other task.
 };
 
 }  // namespace muster::fire

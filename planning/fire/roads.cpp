@@ -1,69 +1,68 @@
 #include "planning/fire/roads.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <utility>
 
 namespace muster::fire {
 namespace {
 
-constexpr int kSmallestRadius = 32;
+constexpr int kSmallestRadius = 16;
 constexpr std::size_t kCacheBytes = std::size_t{96} << 20;
 
 }  // namespace
 
-DistanceField::DistanceField(const City& city, Cell goal, int radius)
+DistanceField::DistanceField(const Roads& roads, Cell goal, int radius)
     : goal_(goal),
       radius_(radius),
       corner_{std::max(goal.x - radius, 0), std::max(goal.y - radius, 0)},
-      size_{std::min(goal.x + radius + 1, city.width()) - corner_.x,
-            std::min(goal.y + radius + 1, city.height()) - corner_.y},
+      size_{std::min(goal.x + radius + 1, roads.city().width()) - corner_.x,
+            std::min(goal.y + radius + 1, roads.city().height()) - corner_.y},
       low_(static_cast<std::size_t>(size_.x) * size_.y, kUnreached) {
   // A breadth-first search, on a copy of the streets with a wall around it. It has no branch on
-  // what it finds there, which no processor could predict.
-  const int stride = size_.x + 2;
-  std::vector<std::uint8_t> open(static_cast<std::size_t>(stride) * (size_.y + 2));
-  const auto flag = [&](Cell cell) {
-    return (cell.y - corner_.y + 1) * stride + cell.x - corner_.x + 1;
-  };
-  for (int y = corner_.y; y < corner_.y + size_.y; ++y) {
-    std::uint8_t* const row = &open[flag({corner_.x, y})];
-    for (int x = 0, left = corner_.x, width = size_.x; x < width; ++x) {
-      row[x] = city.is_street({left + x, y}) ? 1 : 0;
-    }
+  // what it finds there, which no processor could predict. A place in the copy is y << shift | x.
+  const int shift = static_cast<int>(std::bit_width(static_cast<unsigned>(size_.x)));
+  const int stride = 1 << shift;
+  std::vector<std::uint8_t> copy(static_cast<std::size_t>(size_.y + 2) << shift);
+  std::uint8_t* const open = &copy[stride];
+  for (int y = 0; y < size_.y; ++y) {
+    std::ranges::copy(roads.row(corner_.y + y).subspan(corner_.x, size_.x), &open[y << shift]);
   }
-  open[flag(goal)] = 0;
-  std::vector<Cell> ring{goal};
-  std::vector<Cell> outer;
+  const Cell centre = goal - corner_;
+  const int width = size_.x;
+  std::uint8_t* const low = low_.data();
+  std::vector<int> ring{centre.y << shift | centre.x};
+  std::vector<int> outer;
+  open[ring[0]] = 0;
   std::size_t count = 1;
   for (int distance = 0; distance <= radius && count > 0; ++distance) {
     outer.resize(std::max(outer.size(), 4 * count));
-    Cell* next = outer.data();
-    for (const Cell cell : std::span(ring).first(count)) {
-      set(cell, distance);
-      std::uint8_t* const here = &open[flag(cell)];
-      const auto reach = [&](Cell step) {
-        *next = cell + step;
-        next += std::exchange(here[step.y * stride + step.x], 0);
+    int* next = outer.data();
+    for (const int place : std::span(ring).first(count)) {
+      const Cell cell{place & (stride - 1), place >> shift};
+      const int detour = (distance - manhattan(cell, centre)) >> 1;
+      low[cell.y * width + cell.x] =
+          detour < kUnreached ? detour : carry(cell.y * width + cell.x, detour);
+      const auto reach = [&](int neighbour) {
+        *next = neighbour;
+        next += std::exchange(open[neighbour], 0);
       };
-      reach({0, -1});
-      reach({-1, 0});
-      reach({1, 0});
-      reach({0, 1});
+      reach(place - stride);
+      reach(place - 1);
+      reach(place + 1);
+      reach(place + stride);
     }
     covered_ += std::exchange(count, next - outer.data());
     ring.swap(outer);
   }
 }
 
-inline void DistanceField::set(Cell cell, int distance) {
-  int detour = (distance - manhattan(cell, goal_)) / 2;
-  if (detour >= kUnreached) {
-    high_.resize(low_.size());
-    high_[place_of(cell)] = static_cast<std::uint16_t>(detour / kUnreached);
-    detour %= kUnreached;
-  }
-  low_[place_of(cell)] = static_cast<std::uint8_t>(detour);
+/// Stores the high part of a long detour, and returns the rest.
+int DistanceField::carry(int place, int detour) {
+  high_.resize(low_.size());
+  high_[place] = static_cast<std::uint16_t>(detour / kUnreached);
+  return detour % kUnreached;
 }
 
 Cell DistanceField::advance(Cell from, int cells) const {
@@ -89,6 +88,12 @@ Cell DistanceField::covered_cell(std::size_t rank) const {
   return corner_ + Cell{place % size_.x, place / size_.x};
 }
 
+Roads::Roads(const City& city) : city_(city), is_street_(city.area()) {
+  for (const std::uint32_t street : city.streets()) {
+    is_street_[street] = 1;
+  }
+}
+
 std::shared_ptr<const DistanceField> Roads::field(Cell from, Cell goal) const {
   std::shared_ptr<const DistanceField> field;
   {
@@ -101,7 +106,7 @@ std::shared_ptr<const DistanceField> Roads::field(Cell from, Cell goal) const {
   do {
     const int radius =
         std::max(field ? 2 * field->radius() : kSmallestRadius, manhattan(from, goal) * 3 / 2);
-    field = std::make_shared<const DistanceField>(city_, goal, radius);
+    field = std::make_shared<const DistanceField>(*this, goal, radius);
   } while (field->at(from) == DistanceField::kUnknown);
   keep(goal, field);
   return field;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -12,16 +13,19 @@
 
 namespace muster::fire {
 
+class Roads;
+
 /// Road distances to one street cell, from the streets that are at most `radius` away.
 class DistanceField {
  public:
   static constexpr int kUnknown = -1;
 
-  DistanceField(const City& city, Cell goal, int radius);
+  DistanceField(const Roads& roads, Cell goal, int radius);
 
   int at(Cell cell) const {
     const Cell inside = cell - corner_;
-    if (inside.x < 0 || inside.y < 0 || inside.x >= size_.x || inside.y >= size_.y) {
+    if (static_cast<unsigned>(inside.x) >= static_cast<unsigned>(size_.x) ||
+        static_cast<unsigned>(inside.y) >= static_cast<unsigned>(size_.y)) {
       return kUnknown;
     }
     const int place = place_of(cell);
@@ -43,7 +47,7 @@ class DistanceField {
   static constexpr std::uint8_t kUnreached = 255;
 
   int place_of(Cell cell) const { return (cell.y - corner_.y) * size_.x + cell.x - corner_.x; }
-  void set(Cell cell, int distance);
+  int carry(int place, int detour);
 
   Cell goal_;
   int radius_;
@@ -60,16 +64,21 @@ class DistanceField {
 /// has needed, and the distances do not depend on what it holds.
 class Roads {
  public:
-  explicit Roads(const City& city) : city_(city) {}
+  explicit Roads(const City& city);
 
   /// A field that covers `from`. Both cells are streets.
   std::shared_ptr<const DistanceField> field(Cell from, Cell goal) const;
   const City& city() const { return city_; }
+  /// 1 for each street, and 0 for each other cell.
+  std::span<const std::uint8_t> row(int y) const {
+    return std::span(is_street_).subspan(city_.index({0, y}), city_.width());
+  }
 
  private:
   void keep(Cell goal, const std::shared_ptr<const DistanceField>& field) const;
 
   const City& city_;
+  std::vector<std::uint8_t> is_street_;
   mutable std::mutex mutex_;
   /// By goal. It also finds the fields that only a navigator still holds.
   mutable std::unordered_map<std::uint32_t, std::weak_ptr<const DistanceField>> widest_;

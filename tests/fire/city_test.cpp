@@ -6,6 +6,7 @@
 #include "model/fire/cell_index.h"
 #include "model/fire/physics.h"
 #include "tests/fire/support.h"
+#include "world/fire/sightlines.h"
 
 namespace muster::fire::test {
 namespace {
@@ -134,6 +135,20 @@ TEST(Sight, AgreesWithGeometryAndIsSymmetric) {
         ASSERT_EQ(city.in_sight(city.cell(a), city.cell(b)), expected)
             << seed << ' ' << a << ' ' << b;
         ASSERT_EQ(city.in_sight(city.cell(b), city.cell(a)), expected)
+            << seed << ' ' << a << ' ' << b;
+      }
+    }
+  }
+}
+
+TEST(Sight, TheRadiosShortcutGivesTheSameAnswers) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    const City city = city_of(random_rows(seed, 19, 0.02 + 0.05 * seed));
+    const Sightlines sightlines(city);
+    for (std::uint32_t a = 0; a < city.area(); ++a) {
+      for (std::uint32_t b = 0; b < city.area(); ++b) {
+        ASSERT_EQ(sightlines.is_clear(city.cell(a), city.cell(b)),
+                  city.in_sight(city.cell(a), city.cell(b)))
             << seed << ' ' << a << ' ' << b;
       }
     }

@@ -24,6 +24,7 @@ bool has_order(const Percepts& percepts) {
 
 Config::Config(const Settings& settings)
     : physics(settings),
+      sightlines(physics.city),
       layout(settings, physics.city),
       scoring(settings),
       fighters(settings.count("agents")),
@@ -68,7 +69,7 @@ Point FireWorld::position(std::size_t agent) const {
 }
 
 bool FireWorld::in_sight(std::size_t from, std::size_t to) const {
-  return physics_.city.in_sight(fighters_[from].cell, fighters_[to].cell);
+  return config_.sightlines.is_clear(fighters_[from].cell, fighters_[to].cell);
 }
 
 std::size_t FireWorld::walls(Point from, Point to) const {

@@ -5,6 +5,7 @@
 #include "model/domain.h"
 #include "world/fire/fires.h"
 #include "world/fire/score.h"
+#include "world/fire/sightlines.h"
 
 namespace muster::fire {
 
@@ -16,6 +17,7 @@ struct Config {
   explicit Config(const Settings& settings);
 
   Physics physics;
+  Sightlines sightlines;
   Layout layout;
   Scoring scoring;
   std::size_t fighters;  ///< Scouts included.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "model/bytes.h"
 
@@ -37,6 +38,28 @@ class BitWriter {
   std::uint64_t count_ = 0;  ///< Of the bits in `pending_`.
 };
 
+/// The width of a field, at most 32 bits.
+struct Width {
+  Width(int bits = 0)
+      : bits(bits), mask(static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1)) {}
+
+  int bits;
+  std::uint32_t mask;
+};
+
+/// The next 56 bits of a message. Taking an item's fields from these saves a load for each.
+class Fields {
+ public:
+  explicit Fields(std::uint64_t word) : word_(word) {}
+
+  std::uint32_t take(Width width) {
+    return static_cast<std::uint32_t>(std::exchange(word_, word_ >> width.bits)) & width.mask;
+  }
+
+ private:
+  std::uint64_t word_;
+};
+
 class BitReader {
  public:
   /// The bytes that may be read past the end, which are zeros.
@@ -46,14 +69,18 @@ class BitReader {
     std::memset(&bytes_[bytes.copy(bytes_.data(), kLongestMessage)], 0, kSlack);
   }
 
-  /// The width is at most 32.
-  std::uint32_t get(int width) {
+  Fields peek() const {
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes_[position_ >> 3], sizeof word);
-    word >>= position_ & 7;
-    position_ += width;
-    return static_cast<std::uint32_t>(word & ((std::uint64_t{1} << width) - 1));
+    return Fields(word >> (position_ & 7));
   }
+  void skip(int bits) { position_ += bits; }
+  Fields fields(int bits) {
+    const Fields next = peek();
+    skip(bits);
+    return next;
+  }
+  std::uint32_t get(Width width) { return fields(width.bits).take(width); }
   bool flag() { return get(1) != 0; }
 
  private:

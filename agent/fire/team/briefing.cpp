@@ -34,7 +34,11 @@ int framing(Section last) { return static_cast<int>(last) + (is_list(last) ? 0 :
 
 }  // namespace
 
-bool Briefing::write(const Knowledge& known, const Audience& audience, std::string& message) {
+Briefing::Briefing(const TeamModel& model)
+    : model_(model), format_(model.format), rank_per_cell_((kRankPerReach << 8) / model.reach) {}
+
+[[gnu::flatten]] bool Briefing::write(const Knowledge& known, const Audience& audience,
+                                      std::string& message) {
   const bool all_fits = list(known, audience) + kSections <= format_.room();
   if (!all_fits) {
     choose(known, audience);
@@ -85,9 +89,11 @@ void Briefing::put_world_view(const Knowledge& known, std::string& message) cons
 
 /// Lists all that could be said, in the order of the sections, and returns its bits.
 int Briefing::list(const Knowledge& known, const Audience& audience) {
-  items_.resize(3 + known.orders().size() + known.fires().size() + known.claims().size() +
-                known.search().districts().size() + SearchMap::kMostPartlySeen);
-  Item* next = items_.data();
+  const std::size_t most = 3 + known.orders().size() + known.fires().size() +
+                           known.claims().size() + known.search().districts().size() +
+                           SearchMap::kMostPartlySeen;
+  buffer_.resize(std::max(buffer_.size(), most));
+  Item* next = buffer_.data();
   int total = 0;
   const auto add = [&](Section section, int bits, std::uint32_t place = 0) {
     bits += is_list(section) ? 1 : 0;
@@ -121,7 +127,7 @@ int Briefing::list(const Knowledge& known, const Audience& audience) {
     ++place;
   }
   if (audience.news_since > kLongAgo) {
-    items_.resize(next - items_.data());
+    items_ = {buffer_.data(), next};
     return total;
   }
   const int oldest_claim =
@@ -137,14 +143,12 @@ int Briefing::list(const Knowledge& known, const Audience& audience) {
   for (std::uint32_t place = 0; const Patch& patch : patches_) {
     add(Section::kPatches, format_.bits(patch), place++);
   }
-  items_.resize(next - items_.data());
+  items_ = {buffer_.data(), next};
   return total;
 }
 
-inline int Briefing::rank(const Knowledge& known, const Audience& audience,
-                          const Item& item) const {
-  const int per_cell = (kRankPerReach << 8) / model_.reach;
-  const auto far = [&](int cells) { return std::min(cells * per_cell >> 8, kRanks / 2); };
+int Briefing::rank(const Knowledge& known, const Audience& audience, const Item& item) const {
+  const auto far = [&](int cells) { return std::min(cells * rank_per_cell_ >> 8, kRanks / 2); };
   const auto since = [&](int tick, int most) { return std::min(known.tick() - tick, most); };
   switch (item.section) {
     case Section::kRoute:
@@ -215,7 +219,7 @@ void Briefing::choose(const Knowledge& known, const Audience& audience) {
   }
 }
 
-inline void Briefing::put(BitWriter& out, const Knowledge& known, const Item& item) const {
+void Briefing::put(BitWriter& out, const Knowledge& known, const Item& item) const {
   switch (item.section) {
     case Section::kRoute:
       return format_.put(out, known.own().route, known.tick());

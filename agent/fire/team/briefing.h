@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ struct Audience {
 /// gets round.
 class Briefing {
  public:
-  explicit Briefing(const TeamModel& model) : model_(model), format_(model.format) {}
+  explicit Briefing(const TeamModel& model);
 
   /// Returns whether all that is known fitted.
   bool write(const Knowledge& known, const Audience& audience, std::string& message);
@@ -45,7 +46,9 @@ class Briefing {
 
   const TeamModel& model_;
   const MessageFormat& format_;
-  std::vector<Item> items_;
+  int rank_per_cell_;  ///< In 256ths.
+  std::vector<Item> buffer_;
+  std::span<Item> items_;  ///< The part of the buffer that is in use.
   std::vector<Patch> patches_;
 };
 

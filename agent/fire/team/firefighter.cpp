@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "model/fire/views.h"
 
@@ -11,6 +11,8 @@ namespace muster::fire {
 namespace {
 
 constexpr std::size_t kNeighbourhood = 6;
+constexpr int kSlotBits = 24;
+constexpr std::uint64_t kNoNeighbour = ~std::uint64_t{0};
 /// A neighbour's place is guessed from a claim up to this many ticks older than the freshest.
 constexpr int kOldestNeighbour = 3;
 constexpr double kOldestPlan = 0.5;  ///< In horizons.
@@ -91,23 +93,26 @@ bool Firefighter::should_plan() {
 Target Firefighter::plan_with_neighbours() {
   const Claim& own = known_.own();
   const int oldest = known_.mail_stamp() - kOldestNeighbour * model_.rounds;
-  // Of those who stand together, each six slots in a row make a group.
-  const auto nearness = [&](const Claim* claim) {
-    return std::tuple(manhattan(own.cell, claim->cell),
-                      claim->id / kNeighbourhood != own.id / kNeighbourhood, claim->id);
-  };
-  std::array<const Claim*, Tasks::kLargestGroup> group{&own};
-  std::size_t size = 1;
-  for (const Claim& claim : known_.claims()) {
-    if (claim.stamp >= oldest && claim.cell != kNowhere &&
-        model_.physics.is_scout(claim.id) == model_.physics.is_scout(own.id)) {
-      std::size_t place = size;
-      for (; place > 1 && nearness(&claim) < nearness(group[place - 1]); --place) {
-        group[place] = group[place - 1];
-      }
-      group[place] = &claim;
-      size = std::min(size + 1, kNeighbourhood);
+  // The nearest, each as its rank followed by its place among the claims. Of those who stand
+  // together, each six slots in a row make a group.
+  std::array<std::uint64_t, kNeighbourhood - 1> nearest;
+  nearest.fill(kNoNeighbour);
+  for (std::uint64_t place = 0; const Claim& claim : known_.claims()) {
+    const bool is_neighbour = claim.stamp >= oldest && claim.cell != kNowhere &&
+                              model_.physics.is_scout(claim.id) == model_.physics.is_scout(own.id);
+    const std::uint64_t distance = 2 * manhattan(own.cell, claim.cell) +
+                                   (claim.id / kNeighbourhood != own.id / kNeighbourhood ? 1 : 0);
+    std::uint64_t entry =
+        is_neighbour ? (distance << kSlotBits | claim.id) << kSlotBits | place : kNoNeighbour;
+    for (std::uint64_t& kept : nearest) {
+      entry = std::max(std::exchange(kept, std::min(kept, entry)), entry);
     }
+    ++place;
+  }
+  std::array<const Claim*, kNeighbourhood> group{&own};
+  std::size_t size = 1;
+  for (; size < kNeighbourhood && nearest[size - 1] != kNoNeighbour; ++size) {
+    group[size] = &known_.claims().begin()[nearest[size - 1] % (1 << kSlotBits)];
   }
   Tasks& tasks = this->tasks();
   tasks.list(known_, {group.data(), size});

@@ -138,7 +138,7 @@ void Knowledge::see(const Sighting& fire) {
   }
 }
 
-void Knowledge::add(Sighting fire) {
+[[gnu::noinline]] void Knowledge::add(Sighting fire) {
   const std::optional<Cell> stand =
       city_.is_building(fire.cell()) ? city_.stand(fire.cell()) : std::nullopt;
   if (stand) {
@@ -171,7 +171,7 @@ void Knowledge::dismiss(Target fire) { revise(*fires_.find(fire.id), {fire.id, t
 
 /// It hears everyone's own claim. In a crowd it hears the rest of only some messages, and first of
 /// those from fighters that it has just met.
-void Knowledge::hear(std::span<const Message> inbox) {
+[[gnu::flatten]] void Knowledge::hear(std::span<const Message> inbox) {
   std::size_t heard = 0;
   company_ = static_cast<int>(inbox.size());
   std::size_t next =
@@ -257,7 +257,7 @@ std::string_view Knowledge::hear_world_view(const Message& message) {
   return message.bytes.substr(message.bytes.size() - reader.remaining());
 }
 
-inline void Knowledge::hear(const Sighting& fire) {
+void Knowledge::hear(const Sighting& fire) {
   Sighting* known = fires_.find(fire.id);
   const bool is_possible = fire.intensity <= static_cast<int>(model_.physics.law.levels());
   if (known == nullptr) {
@@ -273,7 +273,7 @@ inline void Knowledge::hear(const Sighting& fire) {
   }
 }
 
-inline Claim* Knowledge::hear(const Claim& claim) {
+Claim* Knowledge::hear(const Claim& claim) {
   Claim* known = claims_.find(claim.id);
   if (known == nullptr) {
     if (claim.id >= model_.team || claim.id == own_.id || remoteness(claim) > claim_radius_) {

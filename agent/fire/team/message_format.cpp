@@ -38,7 +38,7 @@ Scale exact_up_to(int last) {
 
 }  // namespace
 
-Scale::Scale(std::vector<int> marks) : marks_(std::move(marks)), bits_(bits_for(marks_.size())) {
+Scale::Scale(std::vector<int> marks) : marks_(std::move(marks)), width_(bits_for(marks_.size())) {
   for (int number = 0; number <= marks_[marks_.size() - 2] + 1; ++number) {
     codes_.push_back(
         static_cast<std::uint8_t>(std::ranges::lower_bound(marks_, number) - marks_.begin()));
@@ -56,11 +56,12 @@ MessageFormat::MessageFormat(const Settings& settings, const Physics& physics)
             tag_bits_),
       is_roomy_(room_ >= kRoomyBits),
       dates_surveys_(physics.spread.adds_fires()),
-      x_bits_(bits_for(physics.city.width())),
-      y_bits_(bits_for(physics.city.height())),
-      slot_bits_(bits_for(settings.count("agents"))),
-      intensity_bits_(bits_for(physics.law.levels() + 1)),
-      crew_bits_(is_roomy_ ? 4 : 2),
+      x_(bits_for(physics.city.width())),
+      y_(bits_for(physics.city.height())),
+      cell_bits_(x_.bits + y_.bits),
+      slot_(bits_for(settings.count("agents"))),
+      intensity_(bits_for(physics.law.levels() + 1)),
+      crew_(is_roomy_ ? 4 : 2),
       ages_(is_roomy_ ? exact_up_to(kTooOld) : Scale({0, 1, 2, 3, 5, 8, 14, kTooOld})),
       delays_(is_roomy_          ? exact_up_to(80)
               : cell_bits() <= 8 ? Scale({0, 1, 2, 3, 4, 5, 7, 10})
@@ -69,26 +70,12 @@ MessageFormat::MessageFormat(const Settings& settings, const Physics& physics)
                              : Scale({2, 8, 24, kTooOld})) {
   const Cell last = Squares::extent(physics.city) - Cell{1, 1};
   const Cell district = Squares::district_of(last);
-  district_bits_ = {bits_for(district.x + 1), bits_for(district.y + 1)};
-  survey_bits_ = 1 + Squares::place_in_district({std::min(last.x, 3), std::min(last.y, 3)});
-}
-
-void MessageFormat::put(BitWriter& out, const Survey& survey, int tick) const {
-  out.put(survey.district.y << district_bits_.x | survey.district.x,
-          district_bits_.x + district_bits_.y);
-  out.put(survey.searched, survey_bits_);
-  for (std::uint32_t left = dates_surveys_ ? survey.searched : 0; left != 0; left &= left - 1) {
-    out.put(survey_ages_.code(tick - survey.ticks[std::countr_zero(left)]), survey_ages_.bits());
-  }
-}
-
-void MessageFormat::get(BitReader& in, Survey& survey, int tick) const {
-  survey.district = split(in.get(district_bits_.x + district_bits_.y), district_bits_.x);
-  survey.searched = in.get(survey_bits_);
-  for (std::uint32_t left = dates_surveys_ ? survey.searched : 0; left != 0; left &= left - 1) {
-    survey.ticks[std::countr_zero(left)] =
-        std::max(tick - survey_ages_.number(in.get(survey_ages_.bits())), 0);
-  }
+  district_x_ = bits_for(district.x + 1);
+  district_y_ = bits_for(district.y + 1);
+  searched_ = 1 + Squares::place_in_district({std::min(last.x, 3), std::min(last.y, 3)});
+  stop_bits_ = target_bits() + delays_.bits();
+  sighting_bits_ = {cell_bits_ + intensity_.bits,
+                    cell_bits_ + intensity_.bits + ages_.bits() + crew_.bits};
 }
 
 }  // namespace muster::fire

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -31,16 +32,17 @@ class Scale {
   /// A power of two of them, ascending. The last also stands for all larger numbers.
   explicit Scale(std::vector<int> marks);
 
-  int bits() const { return bits_; }
+  int bits() const { return width_.bits; }
   std::uint32_t code(int number) const {
     return codes_[std::min<std::size_t>(std::max(number, 0), codes_.size() - 1)];
   }
   int number(std::uint32_t code) const { return marks_[code]; }
+  int take(Fields& fields) const { return number(fields.take(width_)); }
 
  private:
   std::vector<int> marks_;
   std::vector<std::uint8_t> codes_;
-  int bits_;
+  Width width_;
 };
 
 /// How facts are written as bits. The widths follow from the city, the team and the room in a
@@ -66,118 +68,137 @@ class MessageFormat {
   int tick_of(int stamp) const { return rounds_ == 1 ? stamp : stamp / rounds_; }
 
   void put_tag(BitWriter& out) const { out.put(is_tagged() ? kTag : 0, tag_bits_); }
-  bool get_tag(BitReader& in) const { return in.get(tag_bits_) == (is_tagged() ? kTag : 0); }
+  bool get_tag(BitReader& in) const { return !is_tagged() || in.get(tag_bits_) == kTag; }
 
-  int cell_bits() const { return x_bits_ + y_bits_; }
-  void put(BitWriter& out, Cell cell) const { out.put(code(cell), cell_bits()); }
-  Cell get_cell(BitReader& in) const { return split(in.get(cell_bits()), x_bits_); }
-
-  int slot_bits() const { return slot_bits_; }
-  void put_slot(BitWriter& out, std::uint32_t slot) const { out.put(slot, slot_bits_); }
-  std::uint32_t get_slot(BitReader& in) const { return in.get(slot_bits_); }
-
-  int bits(const Route& route) const {
-    return 1 + static_cast<int>(route.size) * (target_bits() + delays_.bits() + 1);
+  int cell_bits() const { return cell_bits_; }
+  void put(BitWriter& out, Cell cell) const { out.put(code(cell), cell_bits_); }
+  Cell get_cell(BitReader& in) const {
+    Fields fields = in.fields(cell_bits_);
+    return take_cell(fields);
   }
+
+  int slot_bits() const { return slot_.bits; }
+  void put_slot(BitWriter& out, std::uint32_t slot) const { out.put(slot, slot_.bits); }
+  std::uint32_t get_slot(BitReader& in) const { return in.get(slot_); }
+
+  int bits(const Route& route) const { return 1 + static_cast<int>(route.size) * (1 + stop_bits_); }
   void put(BitWriter& out, const Route& route, int tick) const {
     for (const Stop& stop : route.all()) {
       const std::uint64_t delay = delays_.code(stop.arrival + 1 - tick);
-      out.put(1 | code(stop.target) << 1 | delay << (1 + target_bits()),
-              1 + target_bits() + delays_.bits());
+      out.put(1 | code(stop.target) << 1 | delay << (1 + target_bits()), 1 + stop_bits_);
     }
     out.put(0, 1);
   }
   void get(BitReader& in, Route& route, int tick) const {
     route.size = 0;
     while (in.flag() && route.size < Route::kLongest) {
-      const Target target = get_target(in);
-      route.add({target, tick - 1 + delays_.number(in.get(delays_.bits()))});
+      Fields fields = in.fields(stop_bits_);
+      const Target target = take_target(fields);
+      route.add({target, tick - 1 + delays_.take(fields)});
     }
   }
 
-  int bits(const Order& /*order*/) const { return slot_bits_ + ages_.bits() + target_bits(); }
+  int bits(const Order& /*order*/) const { return slot_.bits + ages_.bits() + target_bits(); }
   void put(BitWriter& out, const Order& order, int stamp) const {
     put_slot(out, order.id);
     out.put(ages_.code(stamp - order.stamp), ages_.bits());
     out.put(code(order.target), target_bits());
   }
   Order get_order(BitReader& in, int stamp) const {
-    return {get_slot(in), stamp - ages_.number(in.get(ages_.bits())), get_target(in)};
+    Fields fields = in.fields(bits(Order()));
+    return {fields.take(slot_), stamp - ages_.take(fields), take_target(fields)};
   }
 
   /// A fire that is out stays out, so it needs no age.
-  int bits(const Sighting& fire) const {
-    return cell_bits() + intensity_bits_ + (fire.intensity > 0 ? ages_.bits() + crew_bits_ : 0);
-  }
+  int bits(const Sighting& fire) const { return sighting_bits_[fire.intensity > 0 ? 1 : 0]; }
   void put(BitWriter& out, const Sighting& fire, int tick) const {
-    const std::uint64_t news =
-        ages_.code(tick - fire.tick) | std::min(fire.crew, (1 << crew_bits_) - 1) << ages_.bits();
-    const std::uint64_t state = fire.intensity | (fire.intensity > 0 ? news : 0) << intensity_bits_;
-    out.put(code(fire.cell()) | state << cell_bits(), bits(fire));
+    const std::uint64_t news = ages_.code(tick - fire.tick) |
+                               std::min<std::uint32_t>(fire.crew, crew_.mask) << ages_.bits();
+    const std::uint64_t state = fire.intensity | (fire.intensity > 0 ? news : 0) << intensity_.bits;
+    out.put(code(fire.cell()) | state << cell_bits_, bits(fire));
   }
   Sighting get_sighting(BitReader& in, int tick) const {
-    Sighting fire{Target::fire(get_cell(in)).id};
-    fire.intensity = static_cast<int>(in.get(intensity_bits_));
+    Fields fields = in.peek();
+    Sighting fire{Target::fire(take_cell(fields)).id};
+    fire.intensity = static_cast<int>(fields.take(intensity_));
     const int burns = fire.intensity > 0 ? 1 : 0;
-    fire.tick = std::max(tick - ages_.number(in.get(burns * ages_.bits())), 0);
-    fire.crew = static_cast<int>(in.get(burns * crew_bits_));
+    fire.tick = std::max(tick - burns * ages_.take(fields), 0);
+    fire.crew = burns * static_cast<int>(fields.take(crew_));
+    in.skip(bits(fire));
     return fire;
   }
 
   /// Where no fire can start later, once searched is for ever, so a survey needs no ages.
   int survey_bits(std::uint32_t searched) const {
-    return district_bits_.x + district_bits_.y + survey_bits_ +
+    return district_x_.bits + district_y_.bits + searched_.bits +
            (dates_surveys_ ? std::popcount(searched) * survey_ages_.bits() : 0);
   }
-  void put(BitWriter& out, const Survey& survey, int tick) const;
-  void get(BitReader& in, Survey& survey, int tick) const;
+  void put(BitWriter& out, const Survey& survey, int tick) const {
+    out.put((survey.searched << district_y_.bits | survey.district.y) << district_x_.bits |
+                survey.district.x,
+            survey_bits(0));
+    for (std::uint32_t left = dates_surveys_ ? survey.searched : 0; left != 0; left &= left - 1) {
+      out.put(survey_ages_.code(tick - survey.ticks[std::countr_zero(left)]), survey_ages_.bits());
+    }
+  }
+  void get(BitReader& in, Survey& survey, int tick) const {
+    Fields fields = in.fields(survey_bits(0));
+    survey.district = take_cell(fields, district_x_, district_y_);
+    survey.searched = fields.take(searched_);
+    for (std::uint32_t left = dates_surveys_ ? survey.searched : 0; left != 0; left &= left - 1) {
+      fields = in.fields(survey_ages_.bits());
+      survey.ticks[std::countr_zero(left)] = std::max(tick - survey_ages_.take(fields), 0);
+    }
+  }
 
   /// Another fighter's claim. Short messages leave out where that one is.
   int bits(const Claim& claim) const {
-    return slot_bits_ + ages_.bits() + bits(claim.route) + (is_roomy_ ? 1 + cell_bits() : 0);
+    return slot_.bits + ages_.bits() + bits(claim.route) + (is_roomy_ ? 1 + cell_bits_ : 0);
   }
   void put(BitWriter& out, const Claim& claim, int stamp) const {
     const std::uint32_t age = ages_.code(stamp - claim.stamp);
-    out.put(claim.id | age << slot_bits_, slot_bits_ + ages_.bits());
+    out.put(claim.id | age << slot_.bits, slot_.bits + ages_.bits());
     put(out, claim.route, tick_of(stamp - ages_.number(age)));
     if (is_roomy_) {
-      out.put(claim.cell == kNowhere ? 0 : 1 | code(claim.cell) << 1, 1 + cell_bits());
+      out.put(claim.cell == kNowhere ? 0 : 1 | code(claim.cell) << 1, 1 + cell_bits_);
     }
   }
   void get(BitReader& in, Claim& claim, int stamp) const {
-    claim.id = get_slot(in);
-    claim.stamp = stamp - ages_.number(in.get(ages_.bits()));
+    Fields fields = in.fields(slot_.bits + ages_.bits());
+    claim.id = fields.take(slot_);
+    claim.stamp = stamp - ages_.take(fields);
     get(in, claim.route, tick_of(claim.stamp));
-    const bool is_placed = is_roomy_ && in.flag();
-    const Cell cell = is_roomy_ ? get_cell(in) : kNowhere;
-    claim.cell = is_placed ? cell : kNowhere;
+    fields = is_roomy_ ? in.fields(1 + cell_bits_) : Fields(0);
+    claim.cell = fields.take(1) != 0 ? take_cell(fields) : kNowhere;
   }
 
   int bits(const Patch& /*patch*/) const { return square_bits() + kPatchBits; }
   void put(BitWriter& out, const Patch& patch) const {
-    out.put(patch.square.y << (district_bits_.x + 2) | patch.square.x, square_bits());
+    out.put(patch.square.y << (district_x_.bits + 2) | patch.square.x, square_bits());
     out.put(patch.sites, kPatchBits);
   }
   Patch get_patch(BitReader& in) const {
-    return {split(in.get(square_bits()), district_bits_.x + 2), in.get(kPatchBits)};
+    Fields fields = in.fields(bits(Patch()));
+    return {take_cell(fields, district_x_.bits + 2, district_y_.bits + 2), fields.take(kPatchBits)};
   }
 
  private:
   static constexpr std::uint32_t kTag = 0xB5E7;
   static constexpr int kPatchBits = 25;
 
-  static Cell split(std::uint32_t code, int x_bits) {
-    return {static_cast<int>(code & ((1U << x_bits) - 1)), static_cast<int>(code >> x_bits)};
+  static Cell take_cell(Fields& fields, Width x, Width y) {
+    return {static_cast<int>(fields.take(x)), static_cast<int>(fields.take(y))};
   }
-  int square_bits() const { return district_bits_.x + district_bits_.y + 4; }
-  int target_bits() const { return 1 + cell_bits(); }
-  std::uint64_t code(Cell cell) const { return cell.y << x_bits_ | cell.x; }
+  Cell take_cell(Fields& fields) const { return take_cell(fields, x_, y_); }
+  Target take_target(Fields& fields) const {
+    const std::uint32_t kind = fields.take(1) * Target::kSquare;
+    return {Target::fire(take_cell(fields)).id | kind};
+  }
+  int square_bits() const { return district_x_.bits + district_y_.bits + 4; }
+  int target_bits() const { return 1 + cell_bits_; }
+  std::uint64_t code(Cell cell) const { return cell.y << x_.bits | cell.x; }
   std::uint64_t code(Target target) const {
     return code(target.place()) << 1 | (target.is_fire() ? 0 : 1);
-  }
-  Target get_target(BitReader& in) const {
-    const std::uint32_t code = in.get(target_bits());
-    return {Target::fire(split(code >> 1, x_bits_)).id | (code & 1) * Target::kSquare};
   }
 
   int rounds_;
@@ -186,16 +207,20 @@ class MessageFormat {
   int room_;
   bool is_roomy_;
   bool dates_surveys_;
-  int x_bits_;
-  int y_bits_;
-  int slot_bits_;
-  int intensity_bits_;
-  int crew_bits_;
-  Cell district_bits_;
-  int survey_bits_;
+  Width x_;
+  Width y_;
+  int cell_bits_;
+  Width slot_;
+  Width intensity_;
+  Width crew_;
+  Width district_x_;
+  Width district_y_;
+  Width searched_;
   Scale ages_;
   Scale delays_;
   Scale survey_ages_;
+  int stop_bits_;
+  std::array<int, 2> sighting_bits_;  ///< Of a fire that is out, and of one that burns.
 };
 
 }  // namespace muster::fire

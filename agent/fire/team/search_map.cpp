@@ -122,6 +122,9 @@ void SearchMap::finish(District& district, int number, int tick) {
     district.searched |= 1U << number;
     district.changed_at = tick_;
     std::ranges::replace(partly_seen_, Target::square(square), Target());
+    if (!is_dynamic_ && district.searched == squares_.built_up(district.place())) {
+      district.squares.reset();
+    }
   }
   if (is_dynamic_) {
     Square& square = district.edit(number);

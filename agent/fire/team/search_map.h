@@ -32,7 +32,7 @@ class SearchMap {
     std::uint32_t id = 0;
     std::uint32_t searched = 0;  ///< The squares that have been all seen, as bits,
     int changed_at = 0;          ///< and when there last came one more.
-    /// Null while all are blank, as in most districts of a large city.
+    /// Null while all are blank, as in most districts of a large city, or searched for good.
     std::unique_ptr<std::array<Square, Survey::kSquares>> squares;
 
     Cell place() const { return Target{id}.place(); }

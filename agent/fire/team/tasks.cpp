@@ -32,8 +32,6 @@ bool are_adjacent(Cell a, Cell b) {
   return a != b && std::abs(a.x - b.x) <= 1 && std::abs(a.y - b.y) <= 1;
 }
 
-std::uint64_t bit_of(Target target) { return std::uint64_t{1} << (target.id * 0x9E3779B1U >> 26); }
-
 }  // namespace
 
 void Tasks::list(const Knowledge& known) {
@@ -41,7 +39,7 @@ void Tasks::list(const Knowledge& known) {
   list(known, {&own, 1});
 }
 
-void Tasks::list(const Knowledge& known, std::span<const Claim* const> group) {
+[[gnu::flatten]] void Tasks::list(const Knowledge& known, std::span<const Claim* const> group) {
   const Claim& first = *group.front();
   const bool scouts = model_.physics.is_scout(first.id);
   sight_ = &model_.sight_of(first.id);
@@ -53,7 +51,7 @@ void Tasks::list(const Knowledge& known, std::span<const Claim* const> group) {
   prospects_.clear();
   tallies_.clear();
   rivals_.clear();
-  listed_ = 0;
+  by_hash_.fill(kNoTask);
 
   const std::size_t more = group.size() - std::min(group.size(), kUsualGroup);
   // Long ways are costly to work out. So it looks further only for what it finds none of nearby,
@@ -85,24 +83,21 @@ void Tasks::list(const Knowledge& known, std::span<const Claim* const> group) {
   }
 
   for (const Claim& claim : known.claims()) {
-    count(known, claim, std::ranges::find(group, &claim) != group.end());
+    count(known, claim, group);
   }
-  count(known, known.own(), std::ranges::find(group, &known.own()) != group.end());
+  count(known, known.own(), group);
   price(known);
 }
 
-int Tasks::find(Target target) const {
-  if ((listed_ & bit_of(target)) == 0) {
-    return kNoTask;
+std::uint8_t Tasks::slot_of(Target target) const {
+  auto slot = static_cast<std::uint8_t>(target.id * 0x9E3779B1U >> 24);
+  while (by_hash_[slot] != kNoTask && targets_[by_hash_[slot]] != target) {
+    ++slot;
   }
-  int found = kNoTask;
-  for (int task = 0; task < size(); ++task) {
-    found = targets_[task] == target ? task : found;
-  }
-  return found;
+  return slot;
 }
 
-inline void Tasks::keep_best(std::size_t count, Candidate candidate) {
+void Tasks::keep_best(std::size_t count, Candidate candidate) {
   if (candidates_.size() < count) {
     candidates_.push_back(candidate);
   } else if (candidate.merit <= candidates_.back().merit) {
@@ -169,20 +164,21 @@ void Tasks::add_square(const Knowledge& known, Cell square, float fires) {
 }
 
 void Tasks::add(Target target, Cell goal, float weight, const Tally& tally) {
+  by_hash_[slot_of(target)] = static_cast<std::int16_t>(size());
   targets_.push_back(target);
   goals_.push_back(goal);
   prospects_.push_back({.weight = weight, .discounts = model_.discounts(target)});
   tallies_.push_back(tally);
-  listed_ |= bit_of(target);
 }
 
-inline void Tasks::count(const Knowledge& known, const Claim& claim, bool is_in_group) {
+void Tasks::count(const Knowledge& known, const Claim& claim, std::span<const Claim* const> group) {
   const int now = known.tick();
   for (const Stop& stop : claim.route.all()) {
     const int task = find(stop.target);
     if (task == kNoTask) {
       continue;
     }
+    const bool is_in_group = std::ranges::count(group, &claim) > 0;
     Tally& tally = tallies_[task];
     // One who was due before the sighting is in its head count, or else never came.
     const bool is_counted = stop.arrival < tally.news_tick;
@@ -261,11 +257,13 @@ std::span<const Target> Tasks::assign(const Knowledge& known, std::span<const Cl
   for (int task = 0; task < size(); ++task) {
     const DistanceField* field = &navigator_.field(places_[0], goals_[task]);
     for (std::size_t member = 0; member < group.size(); ++member) {
-      if (field->at(places_[member]) == DistanceField::kUnknown) {
+      int cells = field->at(places_[member]);
+      if (cells == DistanceField::kUnknown) {
         field = &navigator_.field(places_[member], goals_[task]);
+        cells = field->at(places_[member]);
       }
-      const int walk = steps(*field, places_[member]);
-      *delay++ = walk + (walk == 0 && chosen_[member] == task ? 0 : lags[member]);
+      const int walk = steps_for(cells);
+      *delay++ = walk + (lag == 0 || (walk == 0 && chosen_[member] == task) ? 0 : lags[member]);
     }
   }
   planner_.improve(prospects_, delays_, chosen_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -33,9 +34,11 @@ class Tasks {
 
   int size() const { return static_cast<int>(targets_.size()); }
   Target target(int task) const { return task == kNoTask ? Target() : targets_[task]; }
-  int find(Target target) const;
+  int find(Target target) const { return by_hash_[slot_of(target)]; }
   Cell goal(int task) const { return goals_[task]; }
-  int steps(Cell from, int task) { return steps(navigator_.field(from, goals_[task]), from); }
+  int steps(Cell from, int task) {
+    return steps_for(navigator_.field(from, goals_[task]).at(from));
+  }
 
   /// What a fighter saves who starts in `delay` steps, beside all who have claimed the task, or
   /// beside `others`. It is -1 if the crew is full by then.
@@ -71,16 +74,17 @@ class Tasks {
     float fires = 0;
   };
 
-  int steps(const DistanceField& field, Cell from) const {
-    return static_cast<int>((field.at(from) + speed_ - 1) * speed_reciprocal_ >> 24);
+  int steps_for(int cells) const {
+    return static_cast<int>((cells + speed_ - 1) * speed_reciprocal_ >> 24);
   }
+  std::uint8_t slot_of(Target target) const;
   void add_fires(const Knowledge& known, Cell centre, std::size_t count, int radius);
   void add_squares(const Knowledge& known, Cell centre, std::size_t count, int rings);
   void keep_best(std::size_t count, Candidate candidate);
   void add_fire(const Knowledge& known, const Sighting& fire);
   void add_square(const Knowledge& known, Cell square, float fires);
   void add(Target target, Cell goal, float weight, const Tally& tally);
-  void count(const Knowledge& known, const Claim& claim, bool is_in_group);
+  void count(const Knowledge& known, const Claim& claim, std::span<const Claim* const> group);
   void price(const Knowledge& known);
   Cell whereabouts(const Knowledge& known, const Claim& claim, int tick);
 
@@ -97,7 +101,8 @@ class Tasks {
   std::vector<Prospect> prospects_;
   std::vector<Tally> tallies_;
   std::vector<Rival> rivals_;
-  std::uint64_t listed_ = 0;  ///< A bit for each target, by its hash, to rule out most others.
+  /// A hash table of the tasks, of which there are at most three for each of the largest group.
+  std::array<std::int16_t, 256> by_hash_{};
 
   std::vector<SearchMap::Lead> leads_;
   std::vector<Candidate> candidates_;
