@@ -64,6 +64,8 @@ target_include_directories(muster_base PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_compile_features(muster_base PUBLIC cxx_std_20)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             MUSTER_VERSION="${PROJECT_VERSION}")
+# Otherwise GCC copies a table to the stack in each call of Highway 1.0's Compress.
+set_source_files_properties(world/radio/range_scan.cpp PROPERTIES COMPILE_OPTIONS -fmerge-all-constants)
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(muster_base PUBLIC -ffp-contract=off)
 if(MUSTER_SANITIZE)

@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include <fmt/format.h>
+#define XXH_INLINE_ALL  // A call into the library costs as much as hashing a small team.
 #include <xxhash.h>
 
 namespace muster {

@@ -21,18 +21,9 @@ HWY_INLINE auto to_uniform(Words bits) {
 
 void fill(RandomKey key, std::uint32_t purpose, std::uint32_t tick, std::vector<float>& numbers) {
   for (std::size_t block = 0; 4 * block < numbers.size(); block += Lanes(kWords)) {
-    const auto [a, b, c, d] =
-        philox({Iota(kWords, block), all(purpose), all(tick), all(0)}, same_key(key));
+    const auto [a, b, c, d] = philox({Iota(kWords, block), all(purpose), all(tick), all(0)}, key);
     StoreInterleaved4(to_uniform(a), to_uniform(b), to_uniform(c), to_uniform(d), kFloats,
                       &numbers[4 * block]);
-  }
-}
-
-void derive(RandomKey parent, std::uint32_t label, const WordPairs& indices, WordPairs& keys) {
-  for (std::size_t lane = 0; lane < kBlock; lane += Lanes(kWords)) {
-    const auto [low, high] = derived(parent, label, indices, lane);
-    StoreU(low, kWords, &keys.first[lane]);
-    StoreU(high, kWords, &keys.second[lane]);
   }
 }
 
@@ -43,19 +34,12 @@ HWY_AFTER_NAMESPACE();
 namespace muster {
 
 HWY_EXPORT(fill);
-HWY_EXPORT(derive);
 
 void draw_uniforms(RandomKey key, std::uint32_t purpose, std::uint32_t tick, std::size_t count,
                    std::vector<float>& numbers) {
   constexpr std::size_t kAtOnce = 4 * kBlock;
   numbers.resize((count + kAtOnce - 1) / kAtOnce * kAtOnce);
   HWY_DYNAMIC_DISPATCH(fill)(key, purpose, tick, numbers);
-}
-
-WordPairs derive_keys(RandomKey parent, std::uint32_t label, const WordPairs& indices) {
-  WordPairs keys;
-  HWY_DYNAMIC_DISPATCH(derive)(parent, label, indices, keys);
-  return keys;
 }
 
 }  // namespace muster

@@ -2,43 +2,20 @@
 
 #include <cmath>
 
+#include "model/philox.h"
 #include "model/portable_math.h"
 
 namespace muster {
-namespace {
-
-using Block = std::array<std::uint32_t, 4>;
-
-/// Philox 4x32-10, by Salmon, Moraes, Dror and Shaw (2011).
-Block philox(RandomKey key, Block counter) {
-  auto low_key = static_cast<std::uint32_t>(key);
-  auto high_key = static_cast<std::uint32_t>(key >> 32);
-#pragma GCC unroll 10
-  for (int round = 0; round < 10; ++round) {
-    const std::uint64_t first = std::uint64_t{counter[0]} * 0xD2511F53;
-    const std::uint64_t second = std::uint64_t{counter[2]} * 0xCD9E8D57;
-    counter = {static_cast<std::uint32_t>(second >> 32) ^ counter[1] ^ low_key,
-               static_cast<std::uint32_t>(second),
-               static_cast<std::uint32_t>(first >> 32) ^ counter[3] ^ high_key,
-               static_cast<std::uint32_t>(first)};
-    low_key += 0x9E3779B9;
-    high_key += 0xBB67AE85;
-  }
-  return counter;
-}
-
-}  // namespace
 
 RandomKey derive_key(RandomKey parent, std::uint32_t label, std::uint64_t index) {
-  // No stream counts this far, so a derived key is never one of its parent's numbers.
-  constexpr std::uint32_t kLastBlock = 0xffffffff;
-  const Block block = philox(parent, {kLastBlock, label, static_cast<std::uint32_t>(index),
-                                      static_cast<std::uint32_t>(index >> 32)});
+  const PhiloxBlock block =
+      philox_block(parent, {kBlockOfKeys, label, static_cast<std::uint32_t>(index),
+                            static_cast<std::uint32_t>(index >> 32)});
   return std::uint64_t{block[0]} << 32 | block[1];
 }
 
 void Random::refill() {
-  block_ = philox(key_, counter_);
+  block_ = philox_block(key_, counter_);
   ++counter_[0];
   used_ = 0;
 }

@@ -5,6 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(muster_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+# At -O2, GCC leaves loops of unknown length scalar unless asked.
+set_source_files_properties(bindings/episodes_moves.cpp PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 target_link_libraries(muster_python PRIVATE muster_launch)
 # Other extensions in the same interpreter must not meet our symbols.
 target_link_options(muster_python PRIVATE LINKER:--exclude-libs,ALL)

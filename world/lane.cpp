@@ -23,6 +23,7 @@ Lane::Lane(const Scenario& scenario, std::uint64_t number, RandomKey key, const 
            Radio& radio)
     : trial(number),
       world(scenario.rules.make_world(key)),
+      array_world(dynamic_cast<ArrayWorld*>(world.get())),
       channel(rules, radio, *world, key),
       crashes(scenario, key) {
   world->hash(digest);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/domain.h"
+#include "model/array_world.h"
 #include "model/trial.h"
 #include "world/crashes.h"
 #include "world/radio/channel.h"
@@ -32,6 +32,7 @@ struct Lane {
 
   std::uint64_t trial;
   std::unique_ptr<World> world;
+  ArrayWorld* array_world;  ///< The same, or null if it is of another kind.
   Channel channel;
   Crashes crashes;
   Digest digest;

@@ -1,14 +1,11 @@
 #include "world/simulation.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/machine.h"
 #include "world/lane.h"
 #include "world/reply_rules.h"
 
@@ -40,14 +37,27 @@ Simulation::Simulation(const Scenario& scenario, std::vector<std::uint64_t> tria
               .absences = std::vector<Absence>(scenario.slots()),
               .talks = std::vector<std::uint8_t>(scenario.slots())},
       team_(scenario.radio_slots()),
-      actions_(scenario.agents * scenario.rules.action_size),
+      team_floats_(scenario.agents * scenario.rules.action_size),
       absent_(scenario.radio_slots()) {
   lanes_.reserve(trials_.size());
   for (const std::uint64_t trial : trials_) {
     live_.push_back(static_cast<std::uint32_t>(lanes_.size()));
     in_trial(trial, 0, [&] { lanes_.emplace_back(scenario, trial, *channel_rules_, *radio_); });
   }
+  make_batch();
   begin_tick();
+}
+
+void Simulation::make_batch() {
+  const FaultPlan& faults = scenario_.faults;
+  if (lanes_.empty() || lanes_.front().array_world == nullptr || !radio_->perfect() ||
+      !faults.kills.empty() || !faults.crashes.empty() || !faults.cuts.empty()) {
+    return;
+  }
+  std::vector<ArrayWorld*> worlds(lanes_.size());
+  std::ranges::transform(lanes_, worlds.begin(), &Lane::array_world);
+  batch_ = worlds.front()->batch(worlds);
+  batched_ = batch_ != nullptr;
 }
 
 Simulation::~Simulation() = default;
@@ -58,6 +68,8 @@ double Simulation::progress() const {
 }
 
 World& Simulation::world(std::size_t lane) { return *lanes_[lane].world; }
+
+ArrayWorld* Simulation::array_world(std::size_t lane) { return lanes_[lane].array_world; }
 
 std::vector<RandomKey> Simulation::mind_keys(std::size_t slot) const {
   std::vector<RandomKey> keys;
@@ -142,10 +154,24 @@ const Percepts& Simulation::survey() {
   return survey_;
 }
 
-std::span<const Percepts> Simulation::observe() {
+void Simulation::choose_first_round() {
   if (round_ > 0 && std::ranges::count(std::span(inputs_.talks).first(team_.size()), 1) > 0) {
     round_ = 0;
   }
+}
+
+void Simulation::begin_without_percepts() {
+  choose_first_round();
+  has_percepts_ = false;
+}
+
+void Simulation::read_mail(std::size_t lane, const Courier& courier) {
+  lanes_[lane].channel.deliver({tick_, round_}, inputs_.talks, courier);
+}
+
+std::span<const Percepts> Simulation::observe() {
+  choose_first_round();
+  has_percepts_ = true;
   for (std::size_t slot = 0; slot < team_.size(); ++slot) {
     restart(team_[slot], slot);
   }
@@ -180,7 +206,7 @@ void Simulation::hand_out_orders() {
   const std::size_t width = scenario_.rules.action_size;
   float* orders = inputs_.replies[scenario_.agents].actions.data();
   for (const std::uint32_t row : unordered) {
-    std::fill_n(orders + row * actions_.size(), actions_.size(), 0.0F);
+    std::fill_n(orders + row * team_floats_, team_floats_, 0.0F);
   }
   for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
     if (!scenario_.squad_of(agent).takes_orders) {
@@ -199,8 +225,14 @@ void Simulation::hand_out_mail() {
   if (std::ranges::all_of(live_, [&](auto lane) { return lanes_[lane].channel.is_empty(); })) {
     return;
   }
+  const Courier courier = [&](const Message& message, std::span<const std::uint32_t> receivers) {
+    for (const std::uint32_t receiver : receivers) {
+      // GCC would leave push_back as a call.
+      team_[receiver].inboxes.items.emplace_back() = message;
+    }
+  };
   for (const std::uint32_t lane : live_) {
-    lanes_[lane].channel.deliver({tick_, round_}, inputs_.talks, team_);
+    read_mail(lane, courier);
     for (Percepts& percepts : team_) {
       percepts.inboxes.close_row();
     }
@@ -218,67 +250,6 @@ bool Simulation::asks(std::size_t slot) const {
   return inputs_.absences[slot] == Absence::kNone && (!talking() || inputs_.talks[slot] != 0);
 }
 
-std::string Simulation::whereabouts(std::size_t slot, std::optional<std::uint32_t> lane) const {
-  const std::string who = fmt::format("{} at tick {}", scenario_.slot_name(slot), tick_);
-  if (lane && *lane < trials_.size()) {
-    return fmt::format("{} of trial {}", who, trials_[*lane]);
-  }
-  if (live_.size() > 1) {
-    return fmt::format("{} of one of the trials {} to {}", who, trials_[live_.front()],
-                       trials_[live_.back()]);
-  }
-  return done() ? who : fmt::format("{} of trial {}", who, trials_[live_.front()]);
-}
-
-void Simulation::blame(std::size_t slot, std::string_view offence,
-                       std::optional<std::uint32_t> lane) const {
-  throw PolicyError(fmt::format("{}: {}", whereabouts(slot, lane), offence));
-}
-
-void Simulation::check(std::size_t slot) {
-  Replies& replies = inputs_.replies[slot];
-  if (!talking()) {
-    check_actions(slot);
-  }
-  if (holds_only_actions(replies)) {
-    return;
-  }
-  sort_lists(replies);
-  const std::string offence = objection(replies, live_.size(), slot, team_.size());
-  if (!offence.empty()) {
-    blame(slot, offence);
-  }
-}
-
-void Simulation::check_actions(std::size_t slot) const {
-  const std::span<const float> actions = inputs_.replies[slot].actions;
-  const std::size_t row_size = scenario_.reply_size(slot);
-  if (actions.size() != live_.size() * row_size) {
-    blame(slot, fmt::format("it answered with {} numbers where {} lanes need {} each",
-                            actions.size(), live_.size(), row_size));
-  }
-  const auto odd = std::ranges::find_if(actions, [](float x) { return !std::isfinite(x); });
-  if (odd != actions.end()) {
-    blame(slot, "its action holds NaN or infinity",
-          live_[static_cast<std::size_t>(odd - actions.begin()) / row_size]);
-  }
-  const std::size_t width = scenario_.rules.action_size;
-  const std::size_t first = scenario_.is_coordinator(slot) ? 0 : slot;
-  for (std::size_t row = 0; row < live_.size(); ++row) {
-    const Lane& lane = lanes_[live_[row]];
-    for (std::size_t start = 0, agent = first; start < row_size; start += width, ++agent) {
-      const std::span<const float> action = actions.subspan(row * row_size + start, width);
-      const char* offence = lane.world->objection(agent, action);
-      if (offence != nullptr && !lane.crashes.is_down(slot)) {
-        blame(slot,
-              fmt::format("illegal action [{}] for {}: {}", fmt::join(action, ", "),
-                          scenario_.slot_name(agent), offence),
-              live_[row]);
-      }
-    }
-  }
-}
-
 void Simulation::find_speakers() {
   speakers_.clear();
   for (std::uint32_t slot = 0; slot < inputs_.replies.size(); ++slot) {
@@ -289,32 +260,11 @@ void Simulation::find_speakers() {
   }
 }
 
-void Simulation::check_mail_fits(const Lane& lane, std::uint32_t row) const {
-  constexpr std::size_t kSamples = 32;
-  static const std::size_t memory = available_memory();
-  const std::size_t broadcasts = speakers_.size() * live_.size();
-  if (broadcasts * lane.channel.most_broadcast_bytes() <= memory) {
-    return;
-  }
-  std::size_t sampled = 0;
-  for (std::size_t sample = 0; sample < kSamples; ++sample) {
-    const std::uint32_t slot = speakers_[sample * speakers_.size() / kSamples];
-    const Rows<char>& own = inputs_.replies[slot].messages;
-    if (slot < team_.size() && !own.empty() && !own[row].empty()) {
-      sampled += lane.channel.broadcast_bytes(slot);
-    }
-  }
-  if (const std::size_t needed = sampled / kSamples * broadcasts; needed > memory) {
-    throw InputError(fmt::format(
-        "the messages of tick {} in trial {} need about {} MiB of memory, and there are {} MiB; "
-        "use fewer {}agents, or a radio that reaches fewer of them",
-        tick_, lane.trial, needed >> 20, memory >> 20, live_.size() > 1 ? "--lanes or " : ""));
-  }
-}
-
 void Simulation::take_replies(Lane& lane, std::uint32_t row) {
   lane.channel.tune({tick_, round_});
-  check_mail_fits(lane, row);
+  if (!speakers_.empty()) {
+    check_mail_fits(lane, row);
+  }
   for (const std::uint32_t slot : speakers_) {
     if (lane.crashes.is_down(slot)) {
       continue;
@@ -339,32 +289,62 @@ void Simulation::exchange() {
     percepts.round = round_;
     percepts.inboxes.clear();
   }
-  hand_out_mail();
+  if (has_percepts_) {
+    hand_out_mail();
+  }
 }
 
 void Simulation::step() {
   degraded_ = degraded_ || std::ranges::count(inputs_.absences, Absence::kMissed) > 0;
-  for (std::size_t slot = 0; slot < absent_.size(); ++slot) {
-    absent_[slot] = inputs_.absences[slot] == Absence::kNone ? 0 : 1;
-    if (absent_[slot] != 0) {
-      inputs_.replies[slot].reset(live_.size() * scenario_.reply_size(slot));
-    }
+  const bool anyone_absent =
+      !scenario_.faults.crashes.empty() ||
+      std::ranges::any_of(inputs_.absences, [](Absence why) { return why != Absence::kNone; });
+  std::ranges::fill(absent_, 0);
+  if (has_percepts_) {
+    gather_actions();
   }
   find_speakers();
-  for (std::uint32_t row = 0; row < live_.size(); ++row) {
-    step_lane(row);
+  batched_ = batched_ && !anyone_absent;
+  if (batched_) {
+    step_together();
+  } else {
+    step_one_by_one(anyone_absent);
   }
   std::erase_if(live_, [&](std::uint32_t lane) { return lanes_[lane].ended; });
   ++tick_;
   begin_tick();
 }
 
-void Simulation::step_lane(std::uint32_t row) {
-  Lane& lane = lanes_[live_[row]];
-  gather_actions(row);
-  if (!scenario_.faults.crashes.empty()) {
-    apply_crashes(row);
+void Simulation::step_together() {
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    if (const Lane& lane = lanes_[live_[row]];
+        !speakers_.empty() || !lane.channel.is_empty() || lane.record) {
+      before_step(row);
+    }
   }
+  batch_->step(tick_, inputs_.actions_by_row);
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    after_step(row);
+  }
+}
+
+void Simulation::step_one_by_one(bool anyone_absent) {
+  for (std::uint32_t row = 0; row < live_.size(); ++row) {
+    if (anyone_absent) {
+      apply_absences(row);
+    }
+    before_step(row);
+    const Lane& lane = lanes_[live_[row]];
+    in_trial(lane.trial, tick_, [&] {
+      lane.world->step({tick_, actions_in(row), std::span(absent_).first(scenario_.agents)},
+                       *radio_);
+    });
+    after_step(row);
+  }
+}
+
+void Simulation::before_step(std::uint32_t row) {
+  Lane& lane = lanes_[live_[row]];
   if (scenario_.has_coordinator() && absence(live_[row], scenario_.agents) != Absence::kNone) {
     ++lane.coordinator_absent;
   }
@@ -373,11 +353,11 @@ void Simulation::step_lane(std::uint32_t row) {
   if (lane.record) {
     record_inputs(lane, row);
   }
+}
 
-  in_trial(lane.trial, tick_, [&] {
-    lane.world->step({tick_, actions_, std::span(absent_).first(scenario_.agents)}, *radio_);
-  });
-  lane.digest.add_all(actions_);
+void Simulation::after_step(std::uint32_t row) {
+  Lane& lane = lanes_[live_[row]];
+  lane.digest.add_all(actions_in(row));
   lane.world->hash(lane.digest);
   lane.ended = lane.world->done();
 
@@ -389,57 +369,31 @@ void Simulation::step_lane(std::uint32_t row) {
   }
 }
 
-void Simulation::gather_actions(std::size_t row) {
+void Simulation::gather_actions() {
   const std::size_t width = scenario_.rules.action_size;
-  float* next = actions_.data();
+  inputs_.actions_by_row.resize(live_.size() * team_floats_);
   for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
-    const float* action = &inputs_.replies[agent].actions[row * width];
+    if (inputs_.absences[agent] != Absence::kNone) {
+      continue;
+    }
+    const float* given = inputs_.replies[agent].actions.data();
+    float* gathered = inputs_.actions_by_row.data() + agent * width;
     for (std::size_t part = 0; part < width; ++part) {
-      *next++ = action[part] + 0.0F;  // Turns -0 into 0, which would hash differently.
+      for (std::size_t row = 0; row < live_.size(); ++row) {
+        gathered[row * team_floats_ + part] = without_negative_zero(given[row * width + part]);
+      }
     }
   }
 }
 
-void Simulation::apply_crashes(std::size_t row) {
+void Simulation::apply_absences(std::size_t row) {
   const std::size_t width = scenario_.rules.action_size;
   for (std::size_t slot = 0; slot < absent_.size(); ++slot) {
     absent_[slot] = absence(live_[row], slot) == Absence::kNone ? 0 : 1;
     if (absent_[slot] != 0 && slot < scenario_.agents) {
-      std::fill_n(&actions_[slot * width], width, 0.0F);
+      std::ranges::fill(actions_in(row).subspan(slot * width, width), 0.0F);
     }
   }
-}
-
-void Simulation::record_inputs(Lane& lane, std::size_t row) {
-  TickRecord& record = *lane.record;
-  lane.world->describe(record.state);
-  for (std::size_t slot = 0; slot < scenario_.slots(); ++slot) {
-    record.absences.push_back(absence(live_[row], slot));
-  }
-  if (scenario_.central && record.absences.back() == Absence::kNone) {
-    const float* orders = &inputs_.replies[scenario_.agents].actions[row * actions_.size()];
-    record.orders.assign(orders, orders + actions_.size());
-  }
-  record.actions = actions_;
-  record.positions = radio_->positions();
-  for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
-    record.observations.push_row(team_[agent].observations[row]);
-    record.rewards.push_back(team_[agent].rewards[row]);
-  }
-  record.links = radio_->all_links();
-  record.cut = radio_->is_cut();
-}
-
-void Simulation::record_outcome(Lane& lane) {
-  TickRecord& record = *lane.record;
-  record.digest = lane.digest.value();
-  record.last = lane.ended;
-  if (lane.ended) {
-    record.end = {.positions = radio_->positions(), .result = lane.result(tick_ + 1, degraded_)};
-    lane.world->describe(record.end->state);
-  }
-  sinks_.tick(record);
-  lane.record.reset();
 }
 
 }  // namespace muster

@@ -39,12 +39,10 @@ class Sampler : public Space {
   Sample draw(std::size_t number) {
     const RandomKey key = scenario_.trial_key(number);
     Random random(key, purpose("analysis"));
-    field_.state.pois.resize(config_.pois);
     std::ranges::generate(field_.state.pois, [&] { return random_poi(config_, random); });
     field_.index_pois();
     const auto anywhere = [&] { return random_place(config_, random); };
     std::vector<Rover>& rovers = field_.state.rovers;
-    rovers.resize(config_.rovers);
     std::ranges::generate(rovers, anywhere);
     const Verdict start = judge(key, 0);
 
@@ -70,8 +68,7 @@ class Sampler : public Space {
   Verdict judge(RandomKey key, std::uint32_t variant) {
     field_.index_rovers();
     radio_.tune(*this, key, 0);
-    judge_.forget_steps();
-    judge_.add_step(radio_);
+    judge_.add_step(radio_, true);
     judge_.reward(key, variant, rewards_);
     return {judge_.global(), rewards_[0]};
   }

@@ -100,8 +100,29 @@ class PerceptArrays {
     }
   }
 
-  std::span<const float> observation(std::size_t place) const {
-    return {observation_.data() + place * format_.observation_size, format_.observation_size};
+  /// Fills the inboxes of places in a row, message by message.
+  class Inboxes {
+   public:
+    /// They start empty. `sizes` has a 0 for each, and counts its messages.
+    Inboxes(const PerceptArrays& arrays, std::size_t first, std::span<std::uint32_t> sizes,
+            std::uint32_t tick, std::uint32_t round);
+    /// Receivers count from the first place.
+    void add(const Message& message, std::span<const std::uint32_t> receivers) const;
+
+   private:
+    const PerceptArrays& arrays_;
+    std::size_t first_;
+    std::span<std::uint32_t> sizes_;
+    std::uint32_t tick_;
+  };
+
+  /// Those of `count` places.
+  std::span<float> observations(std::size_t first, std::size_t count) const {
+    const std::size_t width = format_.observation_size;
+    return {observation_.data() + first * width, count * width};
+  }
+  std::span<float> rewards(std::size_t first, std::size_t count) const {
+    return {rewards_.data() + first, count};
   }
 
   /// `observation`; with an inbox `messages`, `mask`, `sender` and `age`; and perhaps `round`.

@@ -77,12 +77,16 @@ class Episodes {
   void leave(std::size_t lane);
   void drop_idle_groups();
   void hand_in(const TeamMoves& moves, Group& group) const;
+  /// False if one is not finite.
+  bool hand_in_action_rows(const float* actions, Group& group) const;
   void hand_in_actions(const float* actions, Group& group, std::size_t agent) const;
   void hand_in_messages(const TeamMoves& moves, Group& group, std::size_t agent) const;
   void advance(Group& group) const;
   void begin_tick(Group& group) const;
   /// `rows` has the view's row for each lane of the group.
   void show_running(Group& group, std::span<const std::size_t> rows, const TeamView& view) const;
+  void show_percepts(Group& group, std::size_t row, std::size_t target, const TeamView& view) const;
+  void show_world(Group& group, std::size_t index, std::size_t target, const TeamView& view) const;
   void show_ended(const TeamView& view) const;
   void show_facts(Group& group, std::size_t index, std::size_t row, const TeamView& view) const;
 
@@ -93,6 +97,8 @@ class Episodes {
   std::size_t agents_;
   std::size_t choices_;
   bool has_faults_;
+  /// Whether the caller plays every slot of array worlds, so that no percepts are needed.
+  bool direct_;
   LocalPolicies policies_;
   ThreadPool pool_;
   std::map<std::int64_t, std::weak_ptr<const Scenario>> seeded_;

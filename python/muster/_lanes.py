@@ -110,7 +110,7 @@ class Lanes:
 
     def endings(self, results: Results) -> tuple[Flags, Flags]:
         """For each lane, whether its task is over, and whether only its time is."""
-        terminated, truncated = np.zeros((2, self.count), bool)
+        terminated, truncated = np.zeros(self.count, bool), np.zeros(self.count, bool)
         for lane, result in results.items():
             reached = self.format.spaces.has_goal and result["status"] == "ok"
             (terminated if reached else truncated)[lane] = True

@@ -74,11 +74,12 @@ TEST(Radio, AgreesWithABruteForceJudge) {
   Random random(1, purpose("crowds"));
   for (const char* model : {"all", "none", "radius", "line-of-sight", "same-fire"}) {
     for (const double range : {0.0, 1.0, 2.5, 5.0, 13.0, 1000.0}) {
-      for (const std::size_t agents : {1, 2, 30, 150}) {
+      for (const std::size_t agents : {1, 2, 30, 270}) {
         expect_as_brute_force(model, range, Crowd(agents, random, 4 + random.below(40)));
       }
     }
   }
+  expect_as_brute_force("radius", 4, Crowd(2200, random, 300));
 }
 
 /// The share of ticks in which one link is lost, and the mean length of its runs of losses.
@@ -113,15 +114,15 @@ TEST(Radio, LosesAtTheStatedRateAndInRunsOfTheStatedLength) {
               testing::Pair(DoubleNear(0.5, 0.06), DoubleNear(50, 8)));
 }
 
-TEST(Radio, BurstsAreThoseOfTheSecondJudgeWithAndWithoutMemory) {
+TEST(Radio, LossesAreThoseOfTheSecondJudgeWithAndWithoutMemory) {
   for (const char* burst :
-       {"radio.burst=1.5", "radio.burst=8", "radio.burst=19", "radio.burst=90"}) {
+       {"radio.burst=0", "radio.burst=1.5", "radio.burst=8", "radio.burst=19", "radio.burst=90"}) {
     const Scenario scenario = scenario_of("toy", {"agents=7", "radio.loss=0.2", burst});
     Random random(1, 0);
     const Crowd crowd(scenario.agents, random, 3);
     Radio radio(scenario);
     RadioJudge judge(scenario, 0);
-    BurstMemory memory;
+    LossMemory memory;
     for (std::uint32_t tick = 0; tick < 600; tick += 1 + random.below(3)) {
       judge.look(crowd, tick);
       radio.tune(crowd, scenario.trial_key(0), tick, random.chance(0.7) ? &memory : nullptr);

@@ -110,7 +110,7 @@ std::vector<float> rewards_of(const Config& config, Episode& episode) {
   Judge judge(config, field);
   for (std::size_t step = 0; step < episode.teams.size(); ++step) {
     set_state(field, {episode.teams[step], episode.pois});
-    judge.add_step(episode.hearings[step]);
+    judge.add_step(episode.hearings[step], step + 1 == episode.teams.size());
   }
   const double global = global_of(config, episode.teams, episode.pois, config.coupling);
   EXPECT_NEAR(judge.global(), global, 1e-6 * global);

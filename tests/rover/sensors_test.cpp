@@ -1,4 +1,3 @@
-#include "world/rover/sensors.h"
 
 #include "tests/rover/support.h"
 
@@ -12,7 +11,7 @@ std::vector<float> readings_of(const Config& config, const State& state) {
   Field field(config);
   set_state(field, state);
   std::vector<float> observations(state.rovers.size() * kObservationSize);
-  read_sensors(config, field, observations);
+  field.read_sensors(config, observations);
   return observations;
 }
 

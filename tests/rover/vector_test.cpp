@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "agent/rover/network.h"
+#include "experiment/local_team.h"
 #include "model/bulk_random.h"
 #include "tests/rover/support.h"
 
@@ -20,11 +21,16 @@ void on_each_target(const Work& work) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-/// Only the networks are vectorized across trials, so small teams serve to fill those vectors.
+/// With many trials, the networks are vectorized across them, and so are small worlds.
 std::vector<Words> variety() {
   return {{},
           {"agents=1", "trials=19"},
           {"agents=3", "trials=19"},
+          {"agents=5", "trials=14", "rover.pois=19", "rover.reward=G", "rover.noise=0.1"},
+          {"agents=19", "trials=14", "rover.reward=D++", "rover.coupling=2", "rover.sensor_range=9",
+           "rover.observation_radius=7"},
+          {"agents=4", "trials=29", "rover.reward=P", "rover.episodic=true", "rover.period=7",
+           "rover.scoring=final", "policy=gradient"},
           {"agents=21", "radio.model=radius", "radio.range=9"},
           {"agents=17", "rover.reward=G", "radio.model=radius", "radio.range=9", "rover.noise=0.1"},
           {"rover.reward=P", "rover.episodic=true"},
@@ -44,16 +50,45 @@ TEST(VectorCode, EveryInstructionSetGivesTheSameResults) {
   for (const Words& words : variety()) {
     SCOPED_TRACE(testing::PrintToString(words));
     const Scenario scenario = short_scenario(words);
-    const std::vector<TrialResult> expected = run_all_trials(scenario, 19, 1);
-    on_each_target([&] { EXPECT_EQ(run_all_trials(scenario, 19, 1), expected); });
+    const std::vector<TrialResult> expected = run_all_trials(scenario, 16, 1);
+    on_each_target([&] { EXPECT_EQ(run_all_trials(scenario, 16, 1), expected); });
   }
 }
 
 TEST(VectorCode, LanesAndThreadsDoNotMatter) {
   for (const Words& words : variety()) {
     const Scenario scenario = short_scenario(words);
-    EXPECT_EQ(run_all_trials(scenario, 1, 2), run_all_trials(scenario, 17, 1))
+    EXPECT_EQ(run_all_trials(scenario, 1, 2), run_all_trials(scenario, 29, 1))
         << testing::PrintToString(words);
+  }
+}
+
+/// What a few recorded trials of a batch do, when rover 1 misses one deadline in all of them.
+std::vector<TickRecord> records_with_a_miss(const Scenario& scenario, std::size_t lanes) {
+  std::vector<std::uint64_t> trials(lanes);
+  std::iota(trials.begin(), trials.end(), 0);
+  std::vector<TickRecord> records;
+  Simulation simulation(scenario, trials,
+                        {.trial = [](const TrialResult&) {},
+                         .tick = [&](const TickRecord& record) { records.push_back(record); }},
+                        2);
+  const LocalPolicies policies(scenario);
+  LocalTeam team(policies, simulation);
+  while (!simulation.done()) {
+    if (simulation.tick() == 20) {
+      simulation.inputs().absences[1] = Absence::kMissed;
+    }
+    team.play_tick();
+  }
+  return records;
+}
+
+TEST(VectorCode, WorldsThatStepSideBySideAreRecordedAlikeAndCanGoOnAlone) {
+  for (const char* steps : {"rover.steps=18", "rover.steps=35"}) {
+    const Scenario scenario = short_scenario({"agents=4", "trials=16", steps});
+    const std::vector<TickRecord> alone = records_with_a_miss(scenario, 2);
+    ASSERT_TRUE(alone.back().last);
+    EXPECT_EQ(records_with_a_miss(scenario, 16), alone) << steps;
   }
 }
 
@@ -65,19 +100,6 @@ TEST(VectorCode, UniformsAreTheOrdinaryStream) {
     Random random(0x123456789abcdef0, purpose("any"), 7);
     for (const float number : numbers) {
       ASSERT_NEAR(number, random.uniform(), 0x1p-24);
-    }
-  });
-}
-
-TEST(VectorCode, KeysAreTheOrdinaryOnes) {
-  on_each_target([] {
-    WordPairs indices;
-    std::iota(indices.first.begin(), indices.first.end(), 5);
-    std::iota(indices.second.begin(), indices.second.end(), 900);
-    const WordPairs keys = derive_keys(0xfedcba9876543210, 3, indices);
-    for (std::uint64_t lane = 0; lane < kBlock; ++lane) {
-      EXPECT_EQ(std::uint64_t{keys.second[lane]} << 32 | keys.first[lane],
-                derive_key(0xfedcba9876543210, 3, (900 + lane) << 32 | (5 + lane)));
     }
   });
 }

@@ -8,8 +8,10 @@ namespace muster::rover {
 namespace {
 
 Rover moved(const Config& config, Rover rover, Move move) {
-  drive({&rover, 1}, std::array{move.forward, move.left}, config.speed, config.size);
-  return rover;
+  Field field(config);
+  set_state(field, {{rover}, {}});
+  field.drive(config, std::array{move.forward, move.left});
+  return field.state.rovers.front();
 }
 
 /// One trial in which every rover makes the same move.

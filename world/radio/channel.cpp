@@ -14,13 +14,12 @@ ChannelRules::ChannelRules(const Scenario& scenario)
 
 Radio& Channel::tune(Round round) {
   now_ = round;
-  radio_->tune(*space_, key_, round.tick, &bursts_);
+  radio_->tune(*space_, key_, round.tick, &losses_);
   return *radio_;
 }
 
 void Channel::send(std::uint32_t sender, std::uint32_t to, std::span<const char> bytes,
                    TickRecord* record) {
-  const std::size_t audience = to == kEveryone ? rules_->slots - 1 : 1;
   const bool oversized = bytes.size() > rules_->max_bytes;
   ++messages_sent_;
   bytes_sent_ += bytes.size();
@@ -28,7 +27,7 @@ void Channel::send(std::uint32_t sender, std::uint32_t to, std::span<const char>
     record->messages.push_back({now_.number, sender, to, {bytes.begin(), bytes.end()}, oversized});
   }
   if (oversized) {
-    count(Fate::kSize) += audience;
+    count(Fate::kSize) += to == kEveryone ? rules_->slots - 1 : 1;
     return;
   }
 
@@ -38,18 +37,9 @@ void Channel::send(std::uint32_t sender, std::uint32_t to, std::span<const char>
   packets.headers.push_back({sender, to});
   packets.bytes.push_row(bytes);
   ++in_the_air_;
-  if (to == kEveryone && radio_->unhindered() && record == nullptr) {
-    const std::span<const std::uint32_t> receivers = radio_->within_reach(sender);
-    count(Fate::kRange) += audience - receivers.size();
-    packets.receivers.push_row(receivers);
-    return;
-  }
-  const std::span<const Link> links = radio_->judge(sender, to);
-  count(Fate::kRange) += audience - links.size();
-  push_clear(links, &Link::receiver, packets.receivers);
-  for (const Link& link : links) {
-    count(link.fate) += link.fate == Fate::kDelivered ? 0 : 1;
-    if (record != nullptr) {
+  packets.receivers.push_row(radio_->receivers(sender, to, fates_));
+  if (record != nullptr) {
+    for (const Link& link : radio_->judge(sender, to)) {
       append(record->messages.back().verdicts, link.receiver, link.fate);
     }
   }
@@ -129,22 +119,29 @@ void Channel::fill_receivers(Packets& packets, Round round) {
   }
 }
 
-template <class Wanted>
-void Channel::hand_out(const Packets& packets, std::span<Percepts> team, const Wanted& wanted) {
+void Channel::hand_out(const Packets& packets, std::span<const std::uint8_t> talks,
+                       std::optional<bool> talking, const Courier& courier) {
+  const bool selective = talking || !packets.congested.empty();
+  std::vector<std::uint32_t> selected;
   std::size_t item = 0;
   for (std::size_t index = 0; index < packets.headers.size(); ++index) {
-    const auto [sender, to] = packets.headers[index];
-    const std::string_view bytes(packets.bytes[index].data(), packets.bytes[index].size());
-    for (const std::uint32_t receiver : packets.receivers[index]) {
-      if (packets.fits(item++) && wanted(receiver)) {
-        team[receiver].inboxes.items.emplace_back(sender, packets.sent.tick, bytes,
-                                                  to != kEveryone);
+    std::span<const std::uint32_t> receivers = packets.receivers[index];
+    if (selective) {
+      selected.clear();
+      for (const std::uint32_t receiver : receivers) {
+        if (packets.fits(item++) && (!talking || *talking == (talks[receiver] != 0))) {
+          selected.push_back(receiver);
+        }
       }
+      receivers = selected;
     }
+    const auto [sender, to] = packets.headers[index];
+    const std::span<const char> bytes = packets.bytes[index];
+    courier({sender, packets.sent.tick, {bytes.data(), bytes.size()}, to != kEveryone}, receivers);
   }
 }
 
-void Channel::deliver(Round round, std::span<const std::uint8_t> talks, std::span<Percepts> team) {
+void Channel::deliver(Round round, std::span<const std::uint8_t> talks, const Courier& courier) {
   if (is_empty()) {
     return;
   }
@@ -152,17 +149,17 @@ void Channel::deliver(Round round, std::span<const std::uint8_t> talks, std::spa
   const Packets* latest = arriving(round);
   if (round.number + 1 < rules_->rounds) {
     if (latest != nullptr) {
-      hand_out(*latest, team, [&](std::uint32_t slot) { return talks[slot] != 0; });
+      hand_out(*latest, talks, true, courier);
     }
     return;
   }
   for (std::uint32_t earlier = 0; earlier < round.number; ++earlier) {
     if (const Packets* held = arriving({round.tick, earlier})) {
-      hand_out(*held, team, [&](std::uint32_t slot) { return talks[slot] == 0; });
+      hand_out(*held, talks, false, courier);
     }
   }
   if (latest != nullptr) {
-    hand_out(*latest, team, [](std::uint32_t /*slot*/) { return true; });
+    hand_out(*latest, talks, std::nullopt, courier);
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,6 +28,9 @@ struct Round {
   std::uint32_t tick = 0;
   std::uint32_t number = 0;
 };
+
+/// Takes a message, and those who get it, ascending.
+using Courier = std::function<void(const Message&, std::span<const std::uint32_t> receivers)>;
 
 /// The radio of one trial: it holds the messages between sending and arrival, and counts what
 /// becomes of them. docs/radio.md has its rules. The calls of a tick are:
@@ -53,9 +58,9 @@ class Channel {
   std::size_t most_broadcast_bytes() const;
 
   bool is_empty() const { return in_the_air_ == 0; }
-  /// Appends to the open inbox rows: what arrives in this round for the slots that talk, and in the
+  /// Hands the courier what arrives in this round for the slots that talk, and in the
   /// last round all the tick's mail for those that do not.
-  void deliver(Round round, std::span<const std::uint8_t> talks, std::span<Percepts> team);
+  void deliver(Round round, std::span<const std::uint8_t> talks, const Courier& courier);
   /// Counts the tick's arrivals, now that it is known who was absent, and frees their bytes.
   void settle(std::uint32_t tick, std::span<const std::uint8_t> absent, TickRecord* record);
 
@@ -85,8 +90,9 @@ class Channel {
   /// Marks what does not fit its receivers, in all the tick's rounds up to this one.
   void apply_capacity(Round last);
   void fill_receivers(Packets& packets, Round round);
-  template <class Wanted>
-  static void hand_out(const Packets& packets, std::span<Percepts> team, const Wanted& wanted);
+  /// Only to the slots that talk, or only to those that do not, if `talking` says which.
+  static void hand_out(const Packets& packets, std::span<const std::uint8_t> talks,
+                       std::optional<bool> talking, const Courier& courier);
   void count_arrivals(const Packets& packets, std::span<const std::uint8_t> absent,
                       TickRecord* record);
   std::uint64_t& count(Fate fate) { return fates_[static_cast<std::size_t>(fate)]; }
@@ -97,7 +103,7 @@ class Channel {
   RandomKey key_;
 
   Round now_;
-  BurstMemory bursts_;
+  LossMemory losses_;
   /// A ring with a place for each round of the last `delay` + 1 ticks. Empty until the first send.
   std::vector<Packets> ring_;
   std::size_t in_the_air_ = 0;
@@ -106,7 +112,7 @@ class Channel {
   std::uint64_t messages_sent_ = 0;
   std::uint64_t bytes_sent_ = 0;
   std::uint64_t bytes_delivered_ = 0;
-  std::array<std::uint64_t, kFateNames.size()> fates_{};
+  FateCounts fates_{};
 };
 
 }  // namespace muster

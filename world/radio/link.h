@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
-#include "base/rows.h"
 #include "model/radio.h"
 
 namespace muster {
@@ -19,18 +17,12 @@ struct Link {
   bool operator==(const Link&) const = default;
 };
 
-/// Adds a row that holds one end of each link that nothing hinders.
-inline void push_clear(std::span<const Link> links, std::uint32_t Link::* end,
-                       Rows<std::uint32_t>& rows) {
-  std::size_t size = rows.items.size();
-  rows.items.resize(size + links.size());
-  // Each end is written and only the clear ones are kept: losses make a branch unpredictable.
-  for (const Link& link : links) {
-    rows.items[size] = link.*end;
-    size += link.fate == Fate::kDelivered ? 1 : 0;
-  }
-  rows.items.resize(size);
-  rows.close_row();
-}
+/// The end that some links share. A list of slots gives their other ends.
+struct Hub {
+  std::uint32_t slot = 0;
+  bool sends = true;
+
+  Link link(std::uint32_t other) const { return sends ? Link{slot, other} : Link{other, slot}; }
+};
 
 }  // namespace muster

@@ -1,18 +1,28 @@
 #include "world/radio/loss.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace muster {
 namespace {
 
-/// A larger team uses too few of its links in a window to pay for drawing them all.
+/// A larger team uses too few of its links to pay for drawing them all.
 constexpr std::size_t kLargestRememberedTeam = 128;
 
-/// Without a branch, which losses would make unpredictable.
-void mark(Link& link, std::uint32_t down) {
-  const std::uint32_t lost = (link.fate == Fate::kDelivered ? 1 : 0) & down;
-  link.fate = static_cast<Fate>(static_cast<std::uint32_t>(link.fate) +
-                                lost * static_cast<std::uint32_t>(Fate::kLoss));
+/// Keeps the slots for which `is_up`, given the slot and its place, is true. Each is written, and
+/// only some are counted: losses would make a branch unpredictable.
+template <class IsUp>
+std::span<std::uint32_t> keep(std::span<std::uint32_t> slots, const IsUp& is_up) {
+  std::uint32_t* const list = slots.data();
+  const std::size_t size = slots.size();
+  std::size_t count = 0;
+#pragma GCC unroll 4
+  for (std::size_t place = 0; place < size; ++place) {
+    const std::uint32_t slot = list[place];
+    list[count] = slot;
+    count += is_up(slot, place);
+  }
+  return slots.first(count);
 }
 
 }  // namespace
@@ -23,102 +33,70 @@ Loss::Loss(const Settings& settings, std::size_t slots)
   const double hold = settings.number("radio.burst") * (1 - chance_);
   if (possible() && hold > 1) {
     bursts_.emplace(chance_, hold);
+    // Whole periods, where they fit, waste the fewest draws.
+    const std::uint32_t period = bursts_->period();
+    window_ =
+        BurstLaw::kMostTicks - (period < BurstLaw::kMostTicks ? BurstLaw::kMostTicks % period : 0);
   }
 }
 
-void Loss::tune(RandomKey trial_key, std::uint32_t tick, BurstMemory* memory) {
+void Loss::tune(RandomKey trial_key, std::uint32_t tick, LossMemory* memory) {
+  if (!possible()) {
+    return;
+  }
   tick_ = tick;
-  key_ = possible() && !bursts_ ? derive_key(trial_key, purpose("loss"), tick) : trial_key;
-  memory_ = bursts_ && slots_ <= kLargestRememberedTeam ? memory : nullptr;
+  key_ = bursts_ ? trial_key : derive_key(trial_key, purpose("loss"), tick);
+  if (asked_ > 0) {
+    crowded_ = 2 * std::exchange(asked_, 0) > slots_ * slots_;
+  }
+  memory_ = slots_ <= kLargestRememberedTeam && (bursts_ || crowded_) ? memory : nullptr;
 }
 
-Loss::Block Loss::draw(const WordPairs& links) const {
+void Loss::draw(const LinkColumns& links, std::uint32_t first_tick, std::uint32_t ticks,
+                std::vector<std::uint32_t>& lost) const {
+  lost.resize(links.receivers.size());
   if (bursts_) {
-    return lost_ticks(*bursts_, key_, links, tick_, 1);
+    draw_bursts(*bursts_, key_, links, first_tick, ticks, lost.data());
+  } else {
+    draw_losses(chance_, key_, links, lost.data());
   }
-  Block down = derive_keys(key_, purpose("radio link"), links).second;
-  const auto threshold = static_cast<std::uint64_t>(chance_ * 0x1p32);
-  for (std::uint32_t& word : down) {
-    word = word < threshold ? 1 : 0;
-  }
-  return down;
 }
 
-const BurstMemory& Loss::remembered() {
-  // Whole periods, where they fit, waste the fewest draws.
-  const std::uint32_t period = bursts_->period();
-  const std::uint32_t window =
-      BurstLaw::kMostTicks - (period < BurstLaw::kMostTicks ? BurstLaw::kMostTicks % period : 0);
-  if (!memory_->lost.empty() && tick_ - memory_->first_tick < window) {
+const LossMemory& Loss::remembered() {
+  if (!memory_->lost.empty() && tick_ - memory_->first_tick < window_) {
     return *memory_;
   }
-  memory_->first_tick = tick_ - tick_ % window;
-  memory_->lost.clear();
-  WordPairs links;
-  for (std::size_t first = 0; first < slots_ * slots_; first += kBlock) {
-    for (std::size_t lane = 0; lane < kBlock; ++lane) {
-      links.first[lane] = static_cast<std::uint32_t>((first + lane) / slots_);
-      links.second[lane] = static_cast<std::uint32_t>((first + lane) % slots_);
+  if (all_links_.count == 0) {
+    all_links_.resize(slots_ * slots_);
+    for (std::size_t link = 0; link < all_links_.count; ++link) {
+      all_links_.receivers[link] = static_cast<std::uint32_t>(link / slots_);
+      all_links_.senders[link] = static_cast<std::uint32_t>(link % slots_);
     }
-    const Block lost = lost_ticks(*bursts_, key_, links, memory_->first_tick, window);
-    memory_->lost.insert(memory_->lost.end(), lost.begin(), lost.end());
   }
+  memory_->first_tick = tick_ - tick_ % window_;
+  draw(all_links_, memory_->first_tick, window_, memory_->lost);
   return *memory_;
 }
 
-void Loss::apply(std::span<Link> links) {
-  if (!possible() || links.empty()) {
-    return;
+std::span<std::uint32_t> Loss::keep_up(Hub hub, std::span<std::uint32_t> others) {
+  if (!possible() || others.empty()) {
+    return others;
   }
+  asked_ += others.size();
   if (memory_ != nullptr) {
-    const auto& [first_tick, lost] = remembered();
-    for (Link& link : links) {
-      mark(link, lost[link.receiver * slots_ + link.sender] >> (tick_ - first_tick));
-    }
-    return;
-  }
-  WordPairs numbers;
-  for (std::size_t first = 0; first < links.size(); first += kBlock) {
-    const std::size_t count = std::min(kBlock, links.size() - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      numbers.first[lane] = links[first + lane].receiver;
-      numbers.second[lane] = links[first + lane].sender;
-    }
-    const Block down = draw(numbers);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      mark(links[first + lane], down[lane]);
-    }
-  }
-}
-
-void Loss::push_heard(std::uint32_t receiver, std::span<const std::uint32_t> senders,
-                      Rows<std::uint32_t>& rows) {
-  const std::size_t start = rows.items.size();
-  rows.items.resize(start + senders.size());
-  // Each sender is written, and only those that are heard are kept.
-  std::uint32_t* next = rows.items.data() + start;
-  if (memory_ != nullptr) {
-    const std::uint32_t* lost = &remembered().lost[receiver * slots_];
+    const std::uint32_t* lost = &remembered().lost[hub.sends ? hub.slot : hub.slot * slots_];
+    const std::size_t stride = hub.sends ? slots_ : 1;
     const std::uint32_t bit = 1U << (tick_ - memory_->first_tick);
-    for (const std::uint32_t sender : senders) {
-      *next = sender;
-      next += (lost[sender] & bit) == 0 ? 1 : 0;
-    }
-  } else {
-    WordPairs numbers;
-    numbers.first.fill(receiver);
-    for (std::size_t first = 0; first < senders.size(); first += kBlock) {
-      const std::size_t count = std::min(kBlock, senders.size() - first);
-      std::copy_n(&senders[first], count, numbers.second.begin());
-      const Block down = draw(numbers);
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        *next = numbers.second[lane];
-        next += 1 - down[lane];
-      }
-    }
+    return keep(others, [=](std::uint32_t other, std::size_t /*place*/) {
+      return (lost[other * stride] & bit) == 0;
+    });
   }
-  rows.items.resize(static_cast<std::size_t>(next - rows.items.data()));
-  rows.close_row();
+  some_links_.resize(others.size());
+  std::ranges::fill(hub.sends ? some_links_.senders : some_links_.receivers, hub.slot);
+  std::ranges::copy(others, (hub.sends ? some_links_.receivers : some_links_.senders).begin());
+  draw(some_links_, tick_, 1, lost_);
+  return keep(others,
+              [&](std::uint32_t /*other*/, std::size_t place) { return lost_[place] == 0; });
 }
 
 }  // namespace muster

@@ -7,14 +7,14 @@
 
 #include "model/random.h"
 #include "model/scenario/settings.h"
-#include "world/radio/bursts.h"
 #include "world/radio/link.h"
+#include "world/radio/loss_draws.h"
 
 namespace muster {
 
-/// What one trial remembers of its bursts: each link's losses in a window of ticks. It saves time
+/// What one trial remembers: each link's losses in a window of ticks. It saves time
 /// and changes no draw.
-struct BurstMemory {
+struct LossMemory {
   std::uint32_t first_tick = 0;
   std::vector<std::uint32_t> lost;  ///< A bit for each tick; by receiver, and then by sender.
 };
@@ -26,28 +26,30 @@ class Loss {
 
   bool possible() const { return chance_ > 0; }
   /// Turns to one tick of one trial. `memory` is the trial's own, or null.
-  void tune(RandomKey trial_key, std::uint32_t tick, BurstMemory* memory);
-  /// Turns each `kDelivered` on a link that is down into `kLoss`.
-  void apply(std::span<Link> links);
-  /// Adds a row with those of the senders whose link to the receiver is up.
-  void push_heard(std::uint32_t receiver, std::span<const std::uint32_t> senders,
-                  Rows<std::uint32_t>& rows);
+  void tune(RandomKey trial_key, std::uint32_t tick, LossMemory* memory);
+  /// Moves those of the others whose link is up to the front, and returns them.
+  std::span<std::uint32_t> keep_up(Hub hub, std::span<std::uint32_t> others);
 
  private:
-  using Block = std::array<std::uint32_t, kBlock>;
-
-  /// 1 for each link that is down, else 0.
-  Block draw(const WordPairs& links) const;
+  /// For each link, a bit for each tick: whether it is down.
+  void draw(const LinkColumns& links, std::uint32_t first_tick, std::uint32_t ticks,
+            std::vector<std::uint32_t>& lost) const;
   /// The memory, with a window that holds this tick.
-  const BurstMemory& remembered();
+  const LossMemory& remembered();
 
   double chance_;
   std::size_t slots_;
   std::optional<BurstLaw> bursts_;
+  std::uint32_t window_ = 1;  ///< The ticks that a memory holds.
 
   RandomKey key_ = 0;
   std::uint32_t tick_ = 0;
-  BurstMemory* memory_ = nullptr;
+  LossMemory* memory_ = nullptr;
+  std::size_t asked_ = 0;  ///< The links asked about since the last tuning.
+  bool crowded_ = false;   ///< Whether those were lately so many that it pays to draw them all.
+  LinkColumns all_links_;
+  LinkColumns some_links_;
+  std::vector<std::uint32_t> lost_;
 };
 
 }  // namespace muster

@@ -29,7 +29,7 @@ Radio::Radio(const Scenario& scenario)
   team_.coordinator = scenario.coordinator_position;
 }
 
-void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick, BurstMemory* memory) {
+void Radio::tune(const Space& space, RandomKey trial_key, std::uint32_t tick, LossMemory* memory) {
   team_.world = &space;
   trial_key_ = trial_key;
   tick_ = tick;
@@ -50,8 +50,8 @@ ReachIndex& Radio::index() {
   return index_;
 }
 
-std::span<const std::uint32_t> Radio::within_reach(std::uint32_t sender) {
-  return index().around(sender);
+std::span<std::uint32_t> Radio::within_reach(std::uint32_t sender, std::uint32_t to) {
+  return to == kEveryone ? index().around(sender) : index().around(sender, to);
 }
 
 Fate Radio::obstacle(const Link& link) const {
@@ -73,22 +73,45 @@ Fate Radio::obstacle(const Link& link) const {
   return Fate::kDelivered;
 }
 
-void Radio::judge_links() {
+std::span<std::uint32_t> Radio::keep_clear(Hub hub, std::span<std::uint32_t> others,
+                                           FateCounts& dropped) {
   if (has_obstacles()) {
-    for (Link& link : links_) {
-      link.fate = obstacle(link);
+    std::size_t count = 0;
+    for (const std::uint32_t other : others) {
+      const Fate fate = obstacle(hub.link(other));
+      others[count] = other;
+      count += fate == Fate::kDelivered ? 1 : 0;
+      dropped[static_cast<std::size_t>(fate)] += fate == Fate::kDelivered ? 0 : 1;
     }
+    others = others.first(count);
   }
-  loss_.apply(links_);
+  const std::span<std::uint32_t> up = loss_.keep_up(hub, others);
+  dropped[static_cast<std::size_t>(Fate::kLoss)] += others.size() - up.size();
+  return up;
+}
+
+std::span<const std::uint32_t> Radio::receivers(std::uint32_t sender, std::uint32_t to,
+                                                FateCounts& dropped) {
+  const std::size_t audience = to == kEveryone ? scenario_.radio_slots() - 1 : 1;
+  const std::span<std::uint32_t> others = within_reach(sender, to);
+  dropped[static_cast<std::size_t>(Fate::kRange)] += audience - others.size();
+  return keep_clear({sender}, others, dropped);
 }
 
 std::span<const Link> Radio::judge(std::uint32_t sender, std::uint32_t to) {
-  const std::span<const std::uint32_t> receivers =
-      to == kEveryone ? within_reach(sender) : std::span(&to, index().joins(sender, to) ? 1 : 0);
-  links_.resize(receivers.size());
-  std::ranges::transform(receivers, links_.begin(),
+  const std::span<std::uint32_t> others = within_reach(sender, to);
+  links_.resize(others.size());
+  std::ranges::transform(others, links_.begin(),
                          [&](std::uint32_t receiver) { return Link{sender, receiver}; });
-  judge_links();
+  std::span<const std::uint32_t> up = loss_.keep_up({sender}, others);
+  for (Link& link : links_) {
+    const bool is_up = !up.empty() && up.front() == link.receiver;
+    up = up.subspan(is_up ? 1 : 0);
+    link.fate = has_obstacles() ? obstacle(link) : Fate::kDelivered;
+    if (link.fate == Fate::kDelivered && !is_up) {
+      link.fate = Fate::kLoss;
+    }
+  }
   return links_;
 }
 
@@ -120,29 +143,20 @@ std::vector<float> Radio::positions() const {
   return numbers;
 }
 
-bool Radio::unhindered() const { return !has_obstacles() && !loss_.possible(); }
-
-bool Radio::perfect() const { return scenario_.radio.reach == Reach::kEveryone && unhindered(); }
+bool Radio::perfect() const {
+  return scenario_.radio.reach == Reach::kEveryone && !has_obstacles() && !loss_.possible();
+}
 
 const Rows<std::uint32_t>& Radio::audible() {
   placed_ = false;  // The world asks in the middle of its step, when the agents have moved.
   audible_.clear();
+  FateCounts unused{};
   for (std::uint32_t listener = 0; listener < scenario_.agents; ++listener) {
-    std::span<const std::uint32_t> speakers = within_reach(listener);
+    std::span<std::uint32_t> speakers = index().around(listener);
     if (!speakers.empty() && scenario_.is_coordinator(speakers.back())) {
       speakers = speakers.first(speakers.size() - 1);
     }
-    if (unhindered()) {
-      audible_.push_row(speakers);
-    } else if (!has_obstacles()) {
-      loss_.push_heard(listener, speakers, audible_);
-    } else {
-      links_.resize(speakers.size());
-      std::ranges::transform(speakers, links_.begin(),
-                             [&](std::uint32_t speaker) { return Link{speaker, listener}; });
-      judge_links();
-      push_clear(links_, &Link::sender, audible_);
-    }
+    audible_.push_row(keep_clear({.slot = listener, .sends = false}, speakers, unused));
   }
   return audible_;
 }

@@ -13,27 +13,30 @@
 
 namespace muster {
 
+/// By `Fate`.
+using FateCounts = std::array<std::uint64_t, kFateNames.size()>;
+
 /// Judges links by reach, sight, cuts and loss. A verdict depends on the trial, the tick and where
 /// everyone stands, and on nothing that was sent, so one `Radio` serves the channels of a batch.
 class Radio : public Hearing {
  public:
   explicit Radio(const Scenario& scenario);
 
-  /// Turns to one tick of one trial. `memory`, which makes bursts cheap, is the trial's own.
+  /// Turns to one tick of one trial. `memory`, which makes losses cheap, is the trial's own.
   void tune(const Space& space, RandomKey trial_key, std::uint32_t tick,
-            BurstMemory* memory = nullptr);
+            LossMemory* memory = nullptr);
 
-  /// The others within the sender's reach, ascending. Valid until the next call, as are verdicts.
-  std::span<const std::uint32_t> within_reach(std::uint32_t sender);
-  /// The verdict for each receiver within reach: of all, or of the addressee alone.
+  /// The receivers that a message reaches, ascending: of all, or the addressee alone. Those that it
+  /// does not are added to `dropped`. Valid until the next call, as are verdicts.
+  std::span<const std::uint32_t> receivers(std::uint32_t sender, std::uint32_t to,
+                                           FateCounts& dropped);
+  /// The verdict for each of them that is within reach.
   std::span<const Link> judge(std::uint32_t sender, std::uint32_t to = kEveryone);
   /// The verdicts of every sender.
   Rows<FateRun> all_links();
   /// Where each slot on the radio stands, as x and y.
   std::vector<float> positions() const;
 
-  /// Whether all that is within reach gets through.
-  bool unhindered() const;
   bool is_cut() const { return !cuts_.empty(); }
   bool perfect() const override;
   const Rows<std::uint32_t>& audible() override;
@@ -53,10 +56,12 @@ class Radio : public Hearing {
 
   const Space& space() const { return scenario_.coordinator ? team_ : *team_.world; }
   ReachIndex& index();
+  std::span<std::uint32_t> within_reach(std::uint32_t sender, std::uint32_t to);
   /// Whether anything but `radio.loss` can stop a message within reach.
   bool has_obstacles() const { return scenario_.clearance || is_cut() || fading_; }
-  /// Gives each of `links_` its fate.
-  void judge_links();
+  /// Those of the others whose link carries.
+  std::span<std::uint32_t> keep_clear(Hub hub, std::span<std::uint32_t> others,
+                                      FateCounts& dropped);
   Fate obstacle(const Link& link) const;
 
   const Scenario& scenario_;

@@ -24,6 +24,8 @@ struct Config : Body {
   }
   /// A round is the steps that are scored and paid as one: a single step, or an episode.
   std::uint32_t round_steps() const { return scoring == Scoring::kSteps ? 1 : period; }
+  /// Whether a period begins once this many steps are done.
+  bool starts_period(std::uint32_t now) const { return now % period == 0 && now < steps; }
 
   std::size_t rovers;
   std::size_t pois;

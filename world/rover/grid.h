@@ -2,23 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "model/rover/layout.h"
+#include "world/rover/spots.h"
 
 namespace muster::rover {
-
-constexpr float kFar = std::numeric_limits<float>::infinity();
-
-/// A POI or a rover. A rover's value is 1, or 0 while it is down.
-struct Spot {
-  float x = 0;
-  float y = 0;
-  float value = 0;
-  std::uint32_t id = 0;
-};
 
 struct Box {
   float left = kFar;
@@ -40,30 +30,46 @@ class Grid {
 
   void place(std::span<const Rover> rovers, std::span<const std::uint8_t> down);
   void place(std::span<const Poi> pois);
+  /// Lets `move` change the spots, which it gets in the order in which they were placed.
+  template <class Move>
+  void move(const Move& move) {
+    move(placed_);
+    if (has_cells_) {
+      sort_into_cells();
+    }
+  }
 
-  /// Every spot once, at most `kBlock` at a time.
-  const std::vector<std::span<const Spot>>& blocks() const { return blocks_; }
-  /// At least the spots within `reach` of one of `places`. Valid until the next call.
-  std::span<const Spot> near(std::span<const Spot> places, float reach);
+  const Spots& spots() const { return has_cells_ ? sorted_ : placed_; }
+  /// Every one of `spots()` once.
+  const std::vector<Block>& blocks() const { return blocks_; }
+  bool has_cells() const { return has_cells_; }
+  /// At least the spots within `reach` of the box, without headings. Valid until the next call.
+  const Spots& near(Box box, float reach);
+  /// The same for a block of other spots.
+  const Spots& near(const Spots& others, Block block, float reach) {
+    return has_cells_ ? near(box_around(others, block), reach) : placed_;
+  }
 
  private:
-  bool has_cells() const;
-  void arrange();
+  static Box box_around(const Spots& spots, Block block);
+  void resize(std::size_t count);
   void sort_into_cells();
   void add_blocks(std::size_t begin, std::size_t end);
   std::size_t row_at(float y) const;
   std::size_t column_at(float x) const;
 
   bool limited_;
-  std::vector<Spot> spots_;
-  std::vector<std::span<const Spot>> blocks_;
-  std::vector<Spot> scratch_;
+  bool has_cells_ = false;
+  std::vector<Block> blocks_;
+  Spots placed_;
+  Spots sorted_;
+  Spots found_;
   Box bounds_;
   std::size_t rows_ = 1;
   std::size_t columns_ = 1;
   float rows_per_unit_ = 0;
   float columns_per_unit_ = 0;
-  std::vector<std::uint32_t> starts_;  ///< Of each cell in `spots_`, row by row, and then the end.
+  std::vector<std::uint32_t> starts_;  ///< Of each cell in `sorted_`, row by row, and then the end.
 };
 
 }  // namespace muster::rover

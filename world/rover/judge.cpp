@@ -1,5 +1,7 @@
 #include "world/rover/judge.h"
 
+#include <utility>
+
 namespace muster::rover {
 namespace {
 
@@ -9,34 +11,28 @@ constexpr Pairs kNowhere = [] {
   return pairs;
 }();
 
-Pairs places_of(std::span<const Spot> block) {
-  Pairs places;
-  for (std::size_t lane = 0; lane < block.size(); ++lane) {
-    places.set(lane, block[lane].x, block[lane].y);
-  }
-  return places;
-}
-
 /// What the POIs gain when the rover counts `copies` times and not `fewer` times.
-Column difference(Appraisal& appraisal, std::size_t copies, std::size_t fewer) {
+void difference(const Kernels& kernels, Appraisal& appraisal, std::size_t copies, std::size_t fewer,
+                Column& gains) {
   appraisal.copies = copies;
   appraisal.baseline_copies = fewer;
-  return appraise(appraisal);
+  kernels.appraise(appraisal, gains);
 }
 
 /// D++: the gain per copy of the fewest extra copies for which that is more than D, or else D.
-Column difference_plus(Appraisal& appraisal) {
-  const Column plain = difference(appraisal, 1, 0);
-  Column rewards = plain;
+void difference_plus(const Kernels& kernels, Appraisal& appraisal, Column& rewards) {
+  Column plain{};
+  difference(kernels, appraisal, 1, 0, plain);
+  rewards = plain;
   // With `coupling - 1` copies the rover needs nobody else, so more would only dilute the gain.
   for (std::size_t extra = appraisal.coupling - 1; extra > 0; --extra) {
-    const Column gains = difference(appraisal, 1 + extra, 1);
+    Column gains{};
+    difference(kernels, appraisal, 1 + extra, 1, gains);
     for (std::size_t lane = 0; lane < appraisal.count; ++lane) {
       const float gain = gains[lane] / static_cast<float>(extra);
       rewards[lane] = gain > plain[lane] ? gain : rewards[lane];
     }
   }
-  return rewards;
 }
 
 }  // namespace
@@ -46,147 +42,174 @@ Judge::Judge(const Config& config, Field& field)
       field_(field),
       metric_{config.sensor_scale(), config.observation_radius * config.observation_radius} {}
 
-void Judge::add_step(Hearing& hearing) {
-  if (count_ == 0) {
-    best_sums_.assign(config_.pois, kFar);
+bool Judge::judge_step(std::uint32_t now, Hearing& hearing, RandomKey key,
+                       std::vector<float>& rewards) {
+  const bool round_ends = now % config_.round_steps() == 0;
+  if (round_ends || config_.scoring == Scoring::kBest) {
+    add_step(hearing, round_ends);
   }
-  steps_.resize(std::max(steps_.size(), ++count_));
-  Step& step = steps_[count_ - 1];
+  if (round_ends) {
+    reward(key, now - 1, rewards);
+  } else {
+    std::ranges::fill(rewards, 0.0F);
+  }
+  return round_ends;
+}
+
+void Judge::add_step(Hearing& hearing, bool last) {
+  if (std::exchange(complete_, last)) {
+    count_ = 0;
+  }
+  if (count_ == steps_.size()) {
+    steps_.push_back({.ranks = Ranks(field_.state.pois.size(), config_.coupling)});
+    block_steps_.emplace_back();
+  }
+  Step& step = steps_[count_++];
+  const Spots& pois = field_.poi_grid.spots();
+  for (const Block block : field_.poi_grid.blocks()) {
+    field_.kernels.rank(pois, block,
+                        field_.rover_grid.near(pois, block, config_.observation_radius), metric_,
+                        step.ranks);
+  }
+  if (config_.radio_limits_rewards() && !hearing.perfect()) {
+    step.audible = hearing.audible();
+  } else {
+    step.audible.clear();
+  }
+  step.rovers.clear();
+  if (!last || !step.audible.empty()) {
+    keep_rovers(step);
+  }
+}
+
+void Judge::keep_rovers(Step& step) const {
   step.rovers = field_.state.rovers;
   for (std::size_t id = 0; id < config_.rovers; ++id) {
     if (field_.down[id] != 0) {
       step.rovers[id].x = kFar;
     }
   }
-  rank_rovers(step.ranks);
-  if (config_.radio_limits_rewards() && !hearing.perfect()) {
-    step.audible = hearing.audible();
-  } else {
-    step.audible.clear();
-  }
 }
 
-void Judge::rank_rovers(std::vector<float>& ranks) {
-  const std::size_t coupling = config_.coupling;
-  ranks.resize(config_.pois * (coupling + 1));
-  alignas(64) std::array<Column, kMaxCoupling + 1> columns;
-  for (const std::span<const Spot> block : field_.poi_grid.blocks()) {
-    rank(places_of(block), block.size(), field_.rover_grid.near(block, config_.observation_radius),
-         metric_, std::span(columns).first(coupling + 1));
-    for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      const std::size_t poi = block[lane].id;
-      float* own = &ranks[poi * (coupling + 1)];
-      float sum = 0;
-      for (std::size_t rank = 0; rank < coupling; ++rank) {
-        own[rank] = columns[rank][lane];
-        sum += own[rank];
-      }
-      own[coupling] = columns[coupling][lane];
-      best_sums_[poi] = std::min(best_sums_[poi], sum);
-    }
-  }
-}
-
-double Judge::global() const {
+double Judge::global(std::size_t trial) const {
   double total = 0;
-  for (const std::span<const Spot> block : field_.poi_grid.blocks()) {
-    for (const Spot& poi : block) {
-      total += poi.value / best_sums_[poi.id];
+  const float* first = steps_.front().ranks.worth();
+  for (std::size_t poi = trial; poi < field_.state.pois.size(); poi += field_.trials) {
+    float best = first[poi];
+    for (const Step& later : steps().subspan(1)) {
+      best = std::max(best, later.ranks.worth()[poi]);
     }
+    total += best;
   }
   return total * static_cast<double>(config_.coupling);
 }
 
 void Judge::reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards) {
-  reward_all(key, tick, rewards);
-  for (std::size_t id = 0; id < config_.rovers; ++id) {
+  const std::size_t rovers = field_.state.rovers.size();
+  const auto counts_everyone = [](const Step& step) { return step.audible.empty(); };
+  if (config_.reward == Reward::kRandom) {
+    draw_uniforms(key, purpose("rewards"), tick, rovers, rewards);
+  } else if (config_.reward == Reward::kGlobal && std::ranges::all_of(steps(), counts_everyone)) {
+    rewards.resize(rovers);
+    for (std::size_t id = 0; id < rovers; ++id) {
+      rewards[id] =
+          id < field_.trials ? static_cast<float>(global(id)) : rewards[id - field_.trials];
+    }
+  } else {
+    rewards.resize(rovers);
+    for (const Block block : field_.rover_grid.blocks()) {
+      Column own;
+      reward_block(block, own);
+      const std::uint32_t* ids = &field_.rover_grid.spots().id[block.first];
+      for (std::size_t lane = 0; lane < block.count; ++lane) {
+        rewards[ids[lane]] = own[lane];
+      }
+    }
+  }
+  for (std::size_t id = 0; field_.anyone_down && id < rovers; ++id) {
     rewards[id] = field_.down[id] != 0 ? 0 : rewards[id];
   }
 }
 
-void Judge::reward_all(RandomKey key, std::uint32_t tick, std::vector<float>& rewards) {
-  if (config_.reward == Reward::kRandom) {
-    draw_uniforms(key, purpose("rewards"), tick, config_.rovers, rewards);
-    return;
-  }
-  const auto counts_everyone = [](const Step& step) { return step.audible.empty(); };
-  if (config_.reward == Reward::kGlobal && std::ranges::all_of(steps(), counts_everyone)) {
-    rewards.assign(config_.rovers, static_cast<float>(global()));
-    return;
-  }
-  rewards.resize(config_.rovers);
-  for (const std::span<const Spot> block : field_.rover_grid.blocks()) {
-    const Column own = reward_block(block);
-    for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      rewards[block[lane].id] = own[lane];
+BlockStep Judge::gather(Block block, Step& step) const {
+  const Spots& now = field_.rover_grid.spots();
+  const std::span ids(&now.id[block.first], block.count);
+  BlockStep gathered{&now.x[block.first], &now.y[block.first]};
+  if (&step != &steps().back()) {
+    for (std::size_t lane = 0; lane < ids.size(); ++lane) {
+      step.block_places.set(lane, step.rovers[ids[lane]].x, step.rovers[ids[lane]].y);
     }
+    gathered = {step.block_places.x.data(), step.block_places.y.data()};
   }
+  if (!step.audible.empty()) {
+    gather_heard(ids, step);
+    gathered.others = step.others;
+  } else if (config_.reward != Reward::kPrivate) {
+    gathered.team_ranks = &step.ranks;
+  }
+  return gathered;
 }
 
-void Judge::gather(std::span<const Spot> block, const Step& step, BlockStep& gathered) const {
-  const bool counts_everyone = config_.reward != Reward::kPrivate && step.audible.empty();
-  gathered.team_ranks = counts_everyone ? step.ranks.data() : nullptr;
-  gathered.others.clear();
-  for (std::size_t lane = 0; lane < block.size(); ++lane) {
-    const Rover& own = step.rovers[block[lane].id];
-    gathered.places.set(lane, own.x, own.y);
-    if (step.audible.empty()) {
-      continue;
-    }
-    const std::span<const std::uint32_t> heard = step.audible[block[lane].id];
-    gathered.others.resize(std::max(gathered.others.size(), heard.size()), kNowhere);
-    std::size_t next = 0;
-    for (const std::uint32_t id : heard) {
+void Judge::gather_heard(std::span<const std::uint32_t> ids, Step& step) const {
+  std::size_t most = 0;
+  for (const std::uint32_t id : ids) {
+    most = std::max(most, step.audible[id].size());
+  }
+  step.others.assign(most, kNowhere);
+  for (std::size_t lane = 0; lane < ids.size(); ++lane) {
+    Pairs* next = step.others.data();
+    for (const std::uint32_t id : step.audible[ids[lane]]) {
       if (const Rover& other = step.rovers[id]; other.x < kFar) {
-        gathered.others[next++].set(lane, other.x, other.y);
+        next++->set(lane, other.x, other.y);
       }
     }
   }
 }
 
 /// Those that a rover of the block observed, and under G those that anyone it counts observed.
-std::span<const Spot> Judge::pois_that_matter(std::span<const Spot> block) {
-  const float radius = config_.observation_radius;
-  if (radius == kFar) {
-    return field_.poi_grid.near(block, radius);
+const Spots& Judge::pois_that_matter(Block block) {
+  Grid& pois = field_.poi_grid;
+  const Spots& rovers = field_.rover_grid.spots();
+  if (!pois.has_cells()) {
+    return pois.spots();
   }
-  counted_.clear();
+  Box box;
   for (const Step& step : steps()) {
+    if (config_.reward == Reward::kGlobal && step.audible.empty()) {
+      return pois.spots();
+    }
     const auto count = [&](std::uint32_t id) {
-      if (step.rovers[id].x < kFar) {
-        counted_.push_back({step.rovers[id].x, step.rovers[id].y});
+      const Rover& rover = step.rovers.empty() ? field_.state.rovers[id] : step.rovers[id];
+      if (rover.x < kFar) {
+        box.include(rover.x, rover.y);
       }
     };
-    if (config_.reward == Reward::kGlobal && step.audible.empty()) {
-      return field_.poi_grid.near(block, kFar);
-    }
-    for (const Spot& rover : block) {
-      count(rover.id);
+    for (const std::uint32_t id : std::span(&rovers.id[block.first], block.count)) {
+      count(id);
       if (config_.reward == Reward::kGlobal) {
-        std::ranges::for_each(step.audible[rover.id], count);
+        std::ranges::for_each(step.audible[id], count);
       }
     }
   }
-  return counted_.empty() ? std::span<const Spot>() : field_.poi_grid.near(counted_, radius);
+  return pois.near(box, config_.observation_radius);
 }
 
-Column Judge::reward_block(std::span<const Spot> block) {
-  block_steps_.resize(count_);
+void Judge::reward_block(Block block, Column& rewards) {
   for (std::size_t step = 0; step < count_; ++step) {
-    gather(block, steps_[step], block_steps_[step]);
+    block_steps_[step] = gather(block, steps_[step]);
   }
-  Appraisal appraisal{.steps = block_steps_,
-                      .count = block.size(),
-                      .pois = pois_that_matter(block),
+  Appraisal appraisal{.steps = std::span(block_steps_).first(count_),
+                      .count = block.count,
+                      .pois = &pois_that_matter(block),
                       .metric = metric_,
                       .coupling = config_.reward == Reward::kPrivate ? 1 : config_.coupling};
   switch (config_.reward) {
     case Reward::kDifference:
-      return difference(appraisal, 1, 0);
+      return difference(field_.kernels, appraisal, 1, 0, rewards);
     case Reward::kDifferencePlus:
-      return difference_plus(appraisal);
+      return difference_plus(field_.kernels, appraisal, rewards);
     default:
-      return appraise(appraisal);
+      return field_.kernels.appraise(appraisal, rewards);
   }
 }
 

@@ -16,36 +16,44 @@ class Judge {
   /// Both must outlive it.
   Judge(const Config& config, Field& field);
 
-  /// Adds the field, as it is now, to the steps to be judged.
-  void add_step(Hearing& hearing);
+  /// Does what the scoring asks for once `now` steps are done, and sets the rewards. Returns
+  /// whether a round has ended, whose G is then `global`.
+  bool judge_step(std::uint32_t now, Hearing& hearing, RandomKey key, std::vector<float>& rewards);
+
+  /// Adds the field, as it is now, to the steps to be judged. After the `last` of them, the field
+  /// must stay as it is until they have been rewarded.
+  void add_step(Hearing& hearing, bool last);
   /// Equation 5.
-  double global() const;
-  /// Random rewards come from `key` and `tick`. A rover that is down now gets 0.
+  double global(std::size_t trial = 0) const;
+  /// Random rewards, which are for one trial only, come from `key` and `tick`. A rover that is down
+  /// now gets 0.
   void reward(RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
-  void forget_steps() { count_ = 0; }
 
  private:
   struct Step {
-    std::vector<Rover> rovers;    ///< Those that are down lie infinitely far away.
-    std::vector<float> ranks;     ///< By POI, its `coupling + 1` smallest distances to a rover.
+    Ranks ranks;
     Rows<std::uint32_t> audible;  ///< Without rows where every rover counts the whole team.
+    /// Empty in the last step, unless a rover hears only some. Those that are down lie infinitely
+    /// far away.
+    std::vector<Rover> rovers;
+    Pairs block_places;  ///< With `others`, what `block_steps_` points to.
+    std::vector<Pairs> others;
   };
 
   std::span<const Step> steps() const { return {steps_.data(), count_}; }
-  void rank_rovers(std::vector<float>& ranks);
-  void gather(std::span<const Spot> block, const Step& step, BlockStep& gathered) const;
-  std::span<const Spot> pois_that_matter(std::span<const Spot> block);
-  void reward_all(RandomKey key, std::uint32_t tick, std::vector<float>& rewards);
-  Column reward_block(std::span<const Spot> block);
+  void keep_rovers(Step& step) const;
+  BlockStep gather(Block block, Step& step) const;
+  void gather_heard(std::span<const std::uint32_t> ids, Step& step) const;
+  const Spots& pois_that_matter(Block block);
+  void reward_block(Block block, Column& rewards);
 
   const Config& config_;
   Field& field_;
   Metric metric_;
   std::vector<Step> steps_;  ///< The first `count_` are in use. The rest keep their memory.
   std::size_t count_ = 0;
-  std::vector<float> best_sums_;  ///< By POI, the smallest sum of its observers' distances.
+  bool complete_ = false;  ///< Whether the next step starts another round.
   std::vector<BlockStep> block_steps_;
-  std::vector<Spot> counted_;
 };
 
 }  // namespace muster::rover

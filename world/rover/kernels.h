@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "model/bulk_random.h"
-#include "world/rover/grid.h"
+#include "model/rover/layout.h"
+#include "world/rover/spots.h"
 
 // The world's vector code. Each lane holds one spot of a block and meets the other spots one by
 // one, so every sum has the same order on every instruction set.
@@ -15,7 +15,7 @@ namespace muster::rover {
 
 using Column = std::array<float, kBlock>;
 
-/// A point or a direction for each spot of a block.
+/// A point for each spot of a block.
 struct alignas(64) Pairs {
   Column x{};
   Column y{};
@@ -32,35 +32,33 @@ struct Metric {
   float max_squared = kFar;
 };
 
-/// Makes each rover's move, clamped to its speed and stopped by the walls.
-void drive(std::span<Rover> rovers, std::span<const float> actions, float speed, float size);
+/// For each POI, by its id, the `coupling + 1` smallest distances to a rover and what that makes it
+/// worth. Distances here are those of `Metric`: squared, bounded below, and infinite beyond sight.
+class Ranks {
+ public:
+  Ranks(std::size_t pois, std::size_t coupling)
+      : coupling_(coupling), stride_(pois + kBlock), numbers_((coupling + 2) * stride_) {}
 
-struct Observers {
-  Pairs places;
-  Pairs headings;
-  std::array<std::uint32_t, kBlock> ids{};
-  std::size_t count = 0;
+  std::size_t coupling() const { return coupling_; }
+  float* worth() { return numbers_.data(); }
+  const float* worth() const { return numbers_.data(); }
+  float* distances(std::size_t rank) { return &numbers_[(rank + 1) * stride_]; }
+  const float* distances(std::size_t rank) const { return &numbers_[(rank + 1) * stride_]; }
+
+ private:
+  std::size_t coupling_;
+  std::size_t stride_;
+  std::vector<float> numbers_;
 };
-
-/// For each observer in turn, its four readings of one kind.
-using SensorRows = std::array<float, kBlock * kQuadrants>;
-
-/// Equations 6 and 7: the four sensors of one kind. With `are_rovers`, none senses its own id.
-void sense(const Observers& observers, std::span<const Spot> sources, bool are_rovers,
-           const Metric& metric, SensorRows& readings);
-
-/// For each POI of a block, the `ranks.size()` smallest distances to a rover, ascending. Distances
-/// here are those of `Metric`: squared, bounded below, and infinite beyond sight.
-void rank(const Pairs& pois, std::size_t count, std::span<const Spot> rovers, const Metric& metric,
-          std::span<Column> ranks);
 
 /// A block of rovers in one step, with the other rovers that each of them counts.
 struct BlockStep {
-  Pairs places;
-  /// If each counts the whole team: by POI id, the team's `coupling + 1` ranks. Otherwise null.
-  const float* team_ranks = nullptr;
+  const float* x = nullptr;  ///< With `y`, a column of their places.
+  const float* y = nullptr;
+  /// Null unless each counts the whole team.
+  const Ranks* team_ranks = nullptr;
   /// Otherwise the places of the rovers that each counts, filled up with infinite ones.
-  std::vector<Pairs> others;
+  std::span<const Pairs> others;
 };
 
 /// Asks, for each rover of a block, what the POIs are worth with it and the rovers that it counts.
@@ -68,7 +66,7 @@ struct Appraisal {
   /// Each POI counts once, in the step where it is worth most.
   std::span<const BlockStep> steps;
   std::size_t count = 0;
-  std::span<const Spot> pois;
+  const Spots* pois = nullptr;
   Metric metric;
   std::size_t coupling = 1;
   /// How many times the rover itself counts.
@@ -77,6 +75,20 @@ struct Appraisal {
   std::optional<std::size_t> baseline_copies;
 };
 
-Column appraise(const Appraisal& appraisal);
+/// A table, since choosing the instruction set in each call would slow a small team down.
+struct Kernels {
+  /// Makes each rover's move, clamped to its speed and stopped by the walls, and copies the outcome
+  /// to `copies`.
+  void (*drive)(Spots& rovers, const float* actions, float speed, float size, Rover* copies);
+  /// Equations 6 and 7: writes the observation of each rover of the block, in the row of its id.
+  void (*sense)(const Spots& observers, Block block, const Spots& pois, const Spots& rovers,
+                Metric metric, float* observations);
+  /// Fills in a block of POIs, and may spoil the blocks after it.
+  void (*rank)(const Spots& pois, Block block, const Spots& rovers, Metric metric, Ranks& ranks);
+  void (*appraise)(const Appraisal& appraisal, Column& totals);
+};
+
+/// Those for this processor.
+const Kernels& best_kernels(Layout layout);
 
 }  // namespace muster::rover

@@ -1,5 +1,7 @@
 #include "world/rover/scorecard.h"
 
+#include <utility>
+
 namespace muster::rover {
 
 std::uint32_t curve_stride(const Config& config) {
@@ -17,10 +19,10 @@ Scorecard::Scorecard(const Config& config)
 
 void Scorecard::add_round(double global, double ceiling) {
   const auto add_to = [&](Sums& sums) { sums = {sums.global + global, sums.ceiling + ceiling}; };
-  if (rounds_ % rounds_per_point_ == 0) {
-    points_.emplace_back();
+  if (rounds_ == (curve_.size() + 1) * rounds_per_point_) {
+    curve_.push_back(static_cast<float>(std::exchange(point_, {}).score()));
   }
-  add_to(points_.back());
+  add_to(point_);
   if (rounds_ >= first_scored_) {
     add_to(scored_);
   }
@@ -29,9 +31,10 @@ void Scorecard::add_round(double global, double ceiling) {
 }
 
 Outcome Scorecard::outcome() const {
-  Outcome outcome{.values = {scored_.score(), total_, scored_.global / scored_rounds_}};
-  for (const Sums& point : points_) {
-    outcome.curve.push_back(static_cast<float>(point.score()));
+  Outcome outcome{.values = {scored_.score(), total_, scored_.global / scored_rounds_},
+                  .curve = curve_};
+  if (rounds_ > 0) {
+    outcome.curve.push_back(static_cast<float>(point_.score()));
   }
   return outcome;
 }

@@ -34,7 +34,8 @@ class Scorecard {
   std::uint32_t rounds_ = 0;
   double total_ = 0;
   Sums scored_;
-  std::vector<Sums> points_;
+  Sums point_;  ///< The one after those of `curve_`.
+  std::vector<float> curve_;
 };
 
 }  // namespace muster::rover

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -26,9 +25,25 @@ struct BurstLaw {
   std::vector<std::uint32_t> lasts;
 };
 
-/// For each of `kBlock` links, a bit for each of `ticks` from `first_tick` on: whether it is lost.
-std::array<std::uint32_t, kBlock> lost_ticks(const BurstLaw& law, RandomKey trial_key,
-                                             const WordPairs& links, std::uint32_t first_tick,
-                                             std::uint32_t ticks);
+/// Links as vector code wants them. The columns go on to a whole number of blocks.
+struct LinkColumns {
+  void resize(std::size_t links) {
+    count = links;
+    receivers.resize((links + kBlock - 1) / kBlock * kBlock);
+    senders.resize(receivers.size());
+  }
+
+  std::size_t count = 0;
+  std::vector<std::uint32_t> receivers;
+  std::vector<std::uint32_t> senders;
+};
+
+/// Losses one by one: 1 for each link that is down in the tick of this key, else 0. `lost` is as
+/// long as the columns.
+void draw_losses(double chance, RandomKey tick_key, const LinkColumns& links, std::uint32_t* lost);
+
+/// Losses in runs: for each link, a bit for each of `ticks` from `first_tick` on.
+void draw_bursts(const BurstLaw& law, RandomKey trial_key, const LinkColumns& links,
+                 std::uint32_t first_tick, std::uint32_t ticks, std::uint32_t* lost);
 
 }  // namespace muster

@@ -1,4 +1,4 @@
-#include "world/radio/bursts.h"
+#include "world/radio/loss_draws.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +7,7 @@
 #include "base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "world/radio/bursts.cpp"
+#define HWY_TARGET_INCLUDE "world/radio/loss_draws.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -72,11 +72,25 @@ HWY_INLINE Words walk_back(const BurstLaw& law, Keys keys, std::uint32_t first_t
   return walk.lost;
 }
 
-void look_up(const BurstLaw& law, RandomKey trial_key, const WordPairs& links,
+HWY_INLINE Keys keys_of(RandomKey parent, const LinkColumns& links, std::size_t first) {
+  constexpr std::uint32_t kLabel = purpose("radio link");
+  return derived(parent, kLabel, LoadU(kWords, &links.receivers[first]),
+                 LoadU(kWords, &links.senders[first]));
+}
+
+void draw_each(std::uint32_t bound, RandomKey tick_key, const LinkColumns& links,
+               std::uint32_t* lost) {
+  for (std::size_t first = 0; first < links.count; first += Lanes(kWords)) {
+    StoreU(IfThenElseZero(keys_of(tick_key, links, first).high < all(bound), all(1)), kWords,
+           lost + first);
+  }
+}
+
+void look_up(const BurstLaw& law, RandomKey trial_key, const LinkColumns& links,
              std::uint32_t first_tick, std::uint32_t ticks, std::uint32_t* lost) {
-  for (std::size_t lane = 0; lane < kBlock; lane += Lanes(kWords)) {
-    const Keys keys = derived(trial_key, purpose("radio link"), links, lane);
-    StoreU(walk_back(law, keys, first_tick, ticks), kWords, lost + lane);
+  for (std::size_t first = 0; first < links.count; first += Lanes(kWords)) {
+    StoreU(walk_back(law, keys_of(trial_key, links, first), first_tick, ticks), kWords,
+           lost + first);
   }
 }
 
@@ -94,6 +108,7 @@ std::uint32_t bound_for(double chance) {
 
 }  // namespace
 
+HWY_EXPORT(draw_each);
 HWY_EXPORT(look_up);
 
 BurstLaw::BurstLaw(double loss, double hold)
@@ -105,12 +120,18 @@ BurstLaw::BurstLaw(double loss, double hold)
   }
 }
 
-std::array<std::uint32_t, kBlock> lost_ticks(const BurstLaw& law, RandomKey trial_key,
-                                             const WordPairs& links, std::uint32_t first_tick,
-                                             std::uint32_t ticks) {
-  std::array<std::uint32_t, kBlock> lost{};
-  HWY_DYNAMIC_DISPATCH(look_up)(law, trial_key, links, first_tick, ticks, lost.data());
-  return lost;
+void draw_losses(double chance, RandomKey tick_key, const LinkColumns& links, std::uint32_t* lost) {
+  if (chance >= 1) {
+    std::fill_n(lost, links.count, 1);
+    return;
+  }
+  HWY_DYNAMIC_DISPATCH(draw_each)(static_cast<std::uint32_t>(chance * 0x1p32), tick_key, links,
+                                  lost);
+}
+
+void draw_bursts(const BurstLaw& law, RandomKey trial_key, const LinkColumns& links,
+                 std::uint32_t first_tick, std::uint32_t ticks, std::uint32_t* lost) {
+  HWY_DYNAMIC_DISPATCH(look_up)(law, trial_key, links, first_tick, ticks, lost);
 }
 
 }  // namespace muster
