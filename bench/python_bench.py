@@ -42,24 +42,17 @@ def rate(step: Callable[[], object], agent_steps: int, threads: int = 1) -> Riva
     return measure
 
 
-def random_actions(*shape: int) -> Any:
-    return RNG.uniform(-1, 1, shape).astype(np.float32)
-
-
 def world_alone(lanes: int) -> Rival:
     words = (lanes, "rover", f"agents={AGENTS}", f"trials={LANES}", f"rover.steps={STEPS}")
     return lambda: float(timed(BUILD / "bench/world_alone", *words).stdout)
 
 
-def vector(scenario: str, lanes: int, threads: int, agents: int = AGENTS, **keys: Any) -> Rival:
-    env = muster.vector_env(scenario, lanes=lanes, threads=threads, agents=agents, **keys)
+def vector(threads: int) -> Rival:
+    keys: dict[str, Any] = {"agents": AGENTS, "rover": {"steps": STEPS}}
+    env = muster.vector_env("rover", lanes=LANES, threads=threads, **keys)
     env.reset(seed=1)
-    actions = random_actions(lanes, agents, 2)
-    if keys.get("discrete"):
-        actions = RNG.integers(5, 15, (lanes, agents))
-    if size := keys.get("message_size"):
-        actions = {"action": actions, "message": random_actions(lanes, agents, size)}
-    return rate(lambda: env.step(actions), lanes * agents, threads)
+    actions = RNG.uniform(-1, 1, (LANES, AGENTS, 2)).astype(np.float32)
+    return rate(lambda: env.step(actions), LANES * AGENTS, threads)
 
 
 def jaxmarl_spread() -> Rival:
@@ -94,8 +87,8 @@ def compare_with_peers() -> None:
     spread = simple_spread_v4.parallel_env(N=AGENTS, max_cycles=STEPS, continuous_actions=True)
     speeds = interleaved(
         {
-            "vector_env, 1 thread": vector("rover", LANES, 1, rover=rover),
-            "vector_env, 2 threads": vector("rover", LANES, 2, rover=rover),
+            "vector_env, 1 thread": vector(1),
+            "vector_env, 2 threads": vector(2),
             "C++ world, 256 lanes at once": world_alone(LANES),
             "C++ world, 16 lanes at once": world_alone(16),
             "JaxMARL simple_spread": jaxmarl_spread(),
@@ -118,24 +111,6 @@ def compare_with_peers() -> None:
     )
 
 
-def other_sizes() -> None:
-    lossy = {"model": "radius", "range": 15, "loss": 0.2}
-    rivals = {
-        "8 rovers, 4 POIs, 256 lanes": vector("rover", LANES, 1, 8, rover={"pois": 4}),
-        "30 rovers, 256 lanes, message_size=4, radius 15, loss 0.2": vector(
-            "rover", LANES, 1, message_size=4, radio=lossy, rover={"steps": STEPS}
-        ),
-        "7 rovers, 19 lanes": vector("rover", 19, 1, 7),
-        "30 rovers, 2,500 lanes": vector("rover", 2500, 1),
-        "300 rovers, 64 lanes": vector("rover", 64, 1, 300),
-        "30 rovers, 256 lanes, message_size=4": vector("rover", LANES, 1, message_size=4),
-        "30 fighters, 256 lanes, discrete": vector("fire", LANES, 1, discrete=True),
-        "30 walking fighters, 256 lanes": vector("fire", LANES, 1, fire={"setting": "walking"}),
-    }
-    rows = list(interleaved(rivals, ROUNDS).items())
-    print_table("vector_env on other inputs, 1 thread", ["Input", "agent-steps/s"], rows)
-
-
 def policies_as_processes() -> None:
     runs = {
         "rover/spread.py:Spread": ("rover", "trials=256", "rover.steps=1000"),
@@ -151,5 +126,4 @@ def policies_as_processes() -> None:
 
 if __name__ == "__main__":
     compare_with_peers()
-    other_sizes()
     policies_as_processes()

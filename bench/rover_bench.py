@@ -29,11 +29,11 @@ def against_the_plain_version() -> None:
     plain_speed, one, two = speeds.values()
     print_table(
         "Rovers: `evolve` with D, 30 rovers and 30 POIs, learning included",
-        ["Version", "Rover-steps per second", "Ratio", "Target"],
+        ["Version", "Rover-steps per second", "Ratio"],
         [
-            ["Plain, one core", plain_speed, "", ""],
-            ["Muster, one core", one, f"{one / plain_speed:.1f} x plain", "15"],
-            ["Muster, two cores", two, f"{two / one:.2f} x one core", "1.8"],
+            ["Plain, one core", plain_speed, ""],
+            ["Muster, one core", one, f"{one / plain_speed:.1f} x plain"],
+            ["Muster, two cores", two, f"{two / one:.2f} x one core"],
         ],
     )
 
@@ -61,7 +61,6 @@ def variants() -> None:
         "rover.episodic=true",
         "radio.model=radius radio.range=4 rover.noise=0.1",
         "radio.model=radius radio.range=30",
-        "radio.loss=0.2",
         *(f"policy={policy}" for policy in ("gradient", "reactive", "assign")),
     ]
     speeds = interleaved({words: ours(f"{words} trials=48") for words in cases}, 3)
@@ -69,6 +68,16 @@ def variants() -> None:
         "Rovers: variants, on one core",
         ["Keys", "Rover-steps per second"],
         [[f"`{words}`", speed] for words, speed in speeds.items()],
+    )
+
+
+def losses() -> None:
+    cases = ["", "radio.loss=0.2", "radio.loss=0.2 radio.burst=8"]
+    speeds = interleaved({words: ours(f"policy=gradient trials=48 {words}") for words in cases}, 3)
+    print_table(
+        "Rovers: `gradient` on a lossy radio, on one core",
+        ["Keys", "Rover-steps per second", "Times as long as without loss"],
+        [[f"`{words}`" if words else "None", s, speeds[""] / s] for words, s in speeds.items()],
     )
 
 
@@ -94,4 +103,5 @@ if __name__ == "__main__":
     against_the_plain_version()
     other_sizes()
     variants()
+    losses()
     growth()
