@@ -92,11 +92,12 @@ def seconds_on_three_hosts(round_trip_ms: int, *words: object) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ssh").write_text(STAND_IN_FOR_SSH)
         Path(folder, "ssh").chmod(0o755)
-        return timed(
+        run = timed(
             *("env", f"PATH={folder}:{os.environ['PATH']}", "unshare", "--map-root-user", "--net"),
             *(BUILD / "bench/delayed_network", round_trip_ms, MUSTER, "run", *words),
             *("--hosts", "a,b,c", "--advertise", "10.77.0.2"),
-        ).seconds
+        )
+    return float(run.stdout.split()[-1])
 
 
 def three_hosts() -> None:

@@ -1,7 +1,9 @@
 // Runs a command in a network namespace of its own, in which the address 10.77.0.2 leads back to
 // the same machine after a delay. Packets are delayed, so TCP's handshake and slow start are real.
 //   unshare --map-root-user --net delayed_network ROUND_TRIP_MS COMMAND...
+// After the command's output, it prints the seconds that the command took.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/if_tun.h>
 #include <net/if.h>
 #include <netinet/ip.h>
@@ -92,7 +94,10 @@ int main(int argc, char** argv) try {
   const std::vector<const char*> words(argv, argv + argc);
   const std::chrono::duration<double, std::milli> round_trip(std::stod(words.at(1)));
   std::thread(reflect, open_device(), std::chrono::ceil<Clock::duration>(round_trip / 2)).detach();
-  return run({words.begin() + 2, words.end()});
+  const Clock::time_point start = Clock::now();
+  const int code = run({words.begin() + 2, words.end()});
+  fmt::print("{}\n", std::chrono::duration<double>(Clock::now() - start).count());
+  return code;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

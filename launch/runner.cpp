@@ -1,5 +1,6 @@
 #include "launch/runner.h"
 
+#include <boost/algorithm/string/trim.hpp>
 #include <ranges>
 
 #include "base/error.h"
@@ -21,7 +22,8 @@ constexpr std::size_t kMostThreads = 4096;
 std::vector<std::string> split_hosts(const std::string& list) {
   std::vector<std::string> hosts;
   for (const auto name : std::views::split(list, ',')) {
-    if (hosts.emplace_back(name.begin(), name.end()).empty()) {
+    boost::trim(hosts.emplace_back(name.begin(), name.end()));
+    if (hosts.back().empty()) {
       throw InputError("--hosts " + list + ": a name is missing");
     }
   }

@@ -62,13 +62,13 @@ bool ClientChannel::take(std::string& bytes, zmq::recv_flags flags) {
 }
 
 void ClientChannel::check_handshakes() {
-  while (const std::optional<int> event = monitor_ ? monitor_->next() : std::nullopt) {
-    const bool dropped = *event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL;
+  while (const auto event = monitor_ ? monitor_->next() : std::nullopt) {
+    const bool dropped = event->kind == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL;
     failed_handshakes_ = dropped && probe_was_greeted() ? failed_handshakes_ + 1 : 0;
     probe_.close();
     if (dropped && failed_handshakes_ < kMostFailedHandshakes) {
       start_probe();
-    } else if (*event != ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+    } else if (event->kind != ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
       throw std::runtime_error(fmt::format(
           "the world at {} does not accept this key; both sides need --keys from one `muster keys`",
           endpoint_.text()));

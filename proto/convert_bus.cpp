@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/lane_error.h"
 #include "proto/convert_results.h"
@@ -10,24 +11,72 @@
 namespace muster {
 namespace {
 
-template <class Field, class Range>
-void fill(Field* field, const Range& items) {
-  field->Reserve(static_cast<int>(items.size()));
-  std::ranges::copy(items, field->AddNAlreadyReserved(static_cast<int>(items.size())));
+/// Makes room for more items, which the caller must then write.
+template <class Item>
+Item* extend(google::protobuf::RepeatedField<Item>* field, std::size_t count) {
+  field->Reserve(field->size() + static_cast<int>(count));
+  return field->AddNAlreadyReserved(static_cast<int>(count));
 }
 
-void pack(const std::vector<Message>& messages, wire::Tick& tick) {
+template <class Field, class Range>
+void append(Field* field, const Range& items) {
+  std::ranges::copy(items, extend(field, items.size()));
+}
+
+template <class Field>
+void append_shifted(Field* field, std::span<const std::uint32_t> numbers, int shift) {
+  std::ranges::transform(numbers, extend(field, numbers.size()), [shift](std::uint32_t number) {
+    return number + static_cast<std::uint32_t>(shift);
+  });
+}
+
+void append_messages(const std::vector<Message>& messages, wire::Tick& tick) {
+  const int earlier = tick.senders_size();
   std::string& bytes = *tick.mutable_packed_messages();
+  std::uint32_t* sender = extend(tick.mutable_senders(), messages.size());
+  std::uint32_t* sent_at = extend(tick.mutable_sent_at(), messages.size());
+  std::uint32_t* end = extend(tick.mutable_packed_ends(), messages.size());
   for (const Message& message : messages) {
     bytes += message.bytes;
-    tick.add_senders(message.sender);
-    tick.add_sent_at(message.sent_at);
-    tick.add_packed_ends(static_cast<std::uint32_t>(bytes.size()));
+    *sender++ = message.sender;
+    *sent_at++ = message.sent_at;
+    *end++ = static_cast<std::uint32_t>(bytes.size());
   }
-  if (std::ranges::any_of(messages, &Message::addressed)) {
-    for (const Message& message : messages) {
-      tick.add_addressed(message.addressed);
+  if (!tick.addressed().empty() || std::ranges::any_of(messages, &Message::addressed)) {
+    tick.mutable_addressed()->Resize(earlier, false);
+    std::ranges::transform(messages, extend(tick.mutable_addressed(), messages.size()),
+                           &Message::addressed);
+  }
+}
+
+/// Call it before the rows' lanes are added.
+void append_inboxes(const Percepts& percepts, wire::Tick& tick) {
+  const int earlier = tick.senders_size();
+  if (!percepts.inboxes.empty()) {
+    tick.mutable_inbox_ends()->Resize(tick.lanes_size(), 0);
+    append_shifted(tick.mutable_inbox_ends(), percepts.inboxes.ends, earlier);
+    append_messages(percepts.inboxes.items, tick);
+  } else if (earlier > 0) {
+    std::fill_n(extend(tick.mutable_inbox_ends(), percepts.size()), percepts.size(), earlier);
+  }
+}
+
+/// The same holds here. Once any row has orders, those without get zeros, and count as unordered.
+void append_orders(const Percepts& percepts, wire::Tick& tick) {
+  const auto add_void_orders = [&](std::size_t first, std::size_t rows, std::size_t width) {
+    std::fill_n(extend(tick.mutable_orders(), rows * width), rows * width, 0.0F);
+    std::uint32_t* unordered = extend(tick.mutable_unordered(), rows);
+    std::iota(unordered, unordered + rows, static_cast<std::uint32_t>(first));
+  };
+  const auto earlier = static_cast<std::size_t>(tick.lanes_size());
+  if (!percepts.orders.empty()) {
+    if (tick.orders().empty()) {
+      add_void_orders(0, earlier, percepts.orders.size() / percepts.size());
     }
+    append(tick.mutable_orders(), percepts.orders);
+    append_shifted(tick.mutable_unordered(), percepts.unordered, tick.lanes_size());
+  } else if (!tick.orders().empty()) {
+    add_void_orders(earlier, percepts.size(), tick.orders_size() / earlier);
   }
 }
 
@@ -65,20 +114,20 @@ bool has_rows(const Rows<Item>& rows, std::size_t count) {
 
 }  // namespace
 
-void to_wire(const Percepts& percepts, wire::Tick& tick) {
-  tick.Clear();
+void append_rows(const Percepts& percepts, std::uint32_t first_lane, wire::Tick& tick) {
   tick.set_tick(percepts.tick);
-  fill(tick.mutable_lanes(), percepts.lanes);
-  fill(tick.mutable_observations(), percepts.observations.items);
-  fill(tick.mutable_observation_ends(), percepts.observations.ends);
-  fill(tick.mutable_rewards(), percepts.rewards);
-  fill(tick.mutable_orders(), percepts.orders);
-  fill(tick.mutable_inbox_ends(), percepts.inboxes.ends);
-  pack(percepts.inboxes.items, tick);
   tick.set_round(percepts.round);
-  tick.set_watched(percepts.watched);
-  tick.mutable_crashed()->Add(percepts.crashed.begin(), percepts.crashed.end());
-  tick.mutable_unordered()->Add(percepts.unordered.begin(), percepts.unordered.end());
+  if (percepts.watched > 0) {
+    tick.set_watched(tick.lanes_size() + percepts.watched);
+  }
+  append_shifted(tick.mutable_observation_ends(), percepts.observations.ends,
+                 tick.observations_size());
+  append(tick.mutable_observations(), percepts.observations.items);
+  append(tick.mutable_rewards(), percepts.rewards);
+  append_shifted(tick.mutable_crashed(), percepts.crashed, tick.lanes_size());
+  append_orders(percepts, tick);
+  append_inboxes(percepts, tick);
+  append_shifted(tick.mutable_lanes(), percepts.lanes, static_cast<int>(first_lane));
 }
 
 void from_wire(const wire::Tick& tick, Percepts& percepts) {
@@ -112,7 +161,7 @@ void unpack_messages(wire::Tick& tick) {
 }
 
 void to_wire(const Replies& replies, wire::Answer& answer) {
-  fill(answer.mutable_actions(), replies.actions);
+  append(answer.mutable_actions(), replies.actions);
   for (std::size_t row = 0; row < replies.messages.size(); ++row) {
     answer.add_messages()->assign(replies.messages[row].data(), replies.messages[row].size());
   }

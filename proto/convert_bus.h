@@ -8,8 +8,8 @@
 
 namespace muster {
 
-/// Replaces what `tick` held.
-void to_wire(const Percepts& percepts, wire::Tick& tick);
+/// Adds the percepts' rows to those of `tick`. Their lane 0 is its lane `first_lane`.
+void append_rows(const Percepts& percepts, std::uint32_t first_lane, wire::Tick& tick);
 /// The percepts refer to `tick`. Throws std::runtime_error if its lists contradict each other.
 void from_wire(const wire::Tick& tick, Percepts& percepts);
 

@@ -1,6 +1,8 @@
 #include "proto/world_channel.h"
 
 #include <fmt/format.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -11,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/machine.h"
 
 namespace muster {
 namespace {
@@ -35,12 +38,32 @@ void refuse_to_steal(const std::string& path) {
   }
 }
 
+/// ZeroMQ's own threads do the encrypting, which takes about as long as the rest of the world's
+/// tick.
+int count_io_threads(const Keys& keys) {
+  constexpr std::size_t kMost = 4;
+  return keys.secret.empty() ? 1 : static_cast<int>(std::min(available_cores(), kMost));
+}
+
+/// BBR spreads each frame over a round trip, which the lock step then waits for. Connections
+/// inherit the listening socket's congestion control, and Linux lets anyone choose Reno.
+void avoid_pacing(int listener) {
+  constexpr std::string_view kReno = "reno";
+  std::array<char, 16> name{};
+  socklen_t size = name.size() - 1;
+  getsockopt(listener, IPPROTO_TCP, TCP_CONGESTION, name.data(), &size);
+  if (std::string_view(name.data()).starts_with("bbr")) {
+    setsockopt(listener, IPPROTO_TCP, TCP_CONGESTION, kReno.data(), kReno.size());
+  }
+}
+
 }  // namespace
 
 WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys, Logger log)
     : loop_(loop),
       keys_(std::move(keys)),
       complain_(without_repeats(std::move(log))),
+      context_(count_io_threads(keys_)),
       socket_(context_, zmq::socket_type::router) {
   socket_.set(zmq::sockopt::linger, kLingerMs);
   socket_.set(zmq::sockopt::backlog, static_cast<int>(2 * limits::kAgentProcesses));
@@ -56,11 +79,14 @@ WorldChannel::WorldChannel(EventLoop& loop, const Endpoint& endpoint, Keys keys,
     gatekeeper_.bind("inproc://zeromq.zap.01");
     socket_.set(zmq::sockopt::curve_server, true);
     socket_.set(zmq::sockopt::curve_secretkey, keys_.secret);
-    monitor_.emplace(context_, socket_, ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
+    monitor_.emplace(context_, socket_, ZMQ_EVENT_LISTENING | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
   } else if (endpoint.path.empty()) {
     throw std::logic_error("a tcp endpoint needs keys");
   }
   bind(endpoint);
+  if (const auto listening = monitor_ ? monitor_->next() : std::nullopt) {
+    avoid_pacing(listening->value);
+  }
   for (const int descriptor : descriptors()) {
     loop_.watch(descriptor);
   }

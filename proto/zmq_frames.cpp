@@ -56,12 +56,13 @@ HandshakeMonitor::HandshakeMonitor(zmq::context_t& context, zmq::socket_t& socke
   events_.connect(kAddress);
 }
 
-std::optional<int> HandshakeMonitor::next() {
+std::optional<HandshakeMonitor::Event> HandshakeMonitor::next() {
   std::vector<zmq::message_t> frames;
   if (!receive_frames(events_, frames)) {
     return std::nullopt;
   }
-  return ByteReader(frames.front().to_string_view()).get<std::uint16_t>();
+  ByteReader reader(frames.front().to_string_view());
+  return Event{reader.get<std::uint16_t>(), reader.get<std::int32_t>()};
 }
 
 }  // namespace muster

@@ -21,8 +21,12 @@ class HandshakeMonitor {
  public:
   HandshakeMonitor(zmq::context_t& context, zmq::socket_t& socket, int events);
   ~HandshakeMonitor() { zmq_socket_monitor(socket_.handle(), nullptr, 0); }
-  /// A ZMQ_EVENT_ number, or nothing for now.
-  std::optional<int> next();
+  struct Event {
+    int kind = 0;  ///< A ZMQ_EVENT_ number.
+    int value = 0;
+  };
+  /// Nothing if there is none for now.
+  std::optional<Event> next();
   int descriptor() const { return events_.get(zmq::sockopt::fd); }
 
  private:

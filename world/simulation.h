@@ -48,6 +48,9 @@ class Simulation {
              std::uint64_t record = 0);
   ~Simulation();
 
+  /// Says that this many like it run at once, so that it refuses mail for which they lack memory.
+  void set_copies(std::size_t copies) { copies_ = copies; }
+
   std::uint32_t tick() const { return tick_; }
   std::uint32_t round() const { return round_; }
   bool done() const { return live_.empty(); }
@@ -144,6 +147,7 @@ class Simulation {
   std::uint32_t tick_ = 0;
   std::uint32_t round_ = 0;
   std::uint32_t watched_ = 0;  ///< Rows up to the last that is recorded.
+  std::size_t copies_ = 1;
   bool degraded_ = false;
   bool has_percepts_ = true;
   Inputs inputs_;

@@ -86,7 +86,7 @@ void Simulation::check_legality(std::size_t slot) const {
 void Simulation::check_mail_fits(const Lane& lane, std::uint32_t row) const {
   constexpr std::size_t kSamples = 32;
   static const std::size_t memory = available_memory();
-  const std::size_t broadcasts = speakers_.size() * live_.size();
+  const std::size_t broadcasts = speakers_.size() * live_.size() * copies_;
   if (broadcasts * lane.channel.most_broadcast_bytes() <= memory) {
     return;
   }
@@ -102,7 +102,8 @@ void Simulation::check_mail_fits(const Lane& lane, std::uint32_t row) const {
     throw InputError(fmt::format(
         "the messages of tick {} in trial {} need about {} MiB of memory, and there are {} MiB; "
         "use fewer {}agents, or a radio that reaches fewer of them",
-        tick_, lane.trial, needed >> 20, memory >> 20, live_.size() > 1 ? "--lanes or " : ""));
+        tick_, lane.trial, needed >> 20, memory >> 20,
+        live_.size() * copies_ > 1 ? "--lanes or " : ""));
   }
 }
 

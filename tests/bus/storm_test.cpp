@@ -65,6 +65,7 @@ Weathered weather(const Scenario& scenario, std::uint64_t seed, Events& events) 
                        .trials = TrialSet(0, scenario.trials),
                        .sinks = sinks,
                        .lanes = 1 + seed % 5,
+                       .threads = 1 + seed / 5 % 3,
                        .record = scenario.trials},
                       seed);
   try {

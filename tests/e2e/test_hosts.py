@@ -27,7 +27,7 @@ ENDLESS = ("on_fault=continue", "trials=100000", "--lanes", 1, "--pace", 20)
 class Network:
     def __init__(self, folder):
         self.folder = folder
-        self.options = ("--hosts", "a,b", "--ssh-config", folder / "ssh_config")
+        self.options = ("--hosts", "a, b", "--ssh-config", folder / "ssh_config")
         self.options += ("--advertise", ADDRESSES["hub"])
 
     def name(self, host):

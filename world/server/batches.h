@@ -1,22 +1,21 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "model/job.h"
-#include "world/simulation.h"
+#include "world/server/batch.h"
 
 namespace muster {
 
-/// Takes a job's trials through one `Simulation` after another, and reports each trial once,
+/// Takes a job's trials through one `Batch` after another, and reports each trial once,
 /// however often a batch is abandoned.
 class Batches {
  public:
-  Batches(const Job& job, std::size_t lanes) : job_(job), lanes_(lanes), waiting_(job.trials) {}
+  Batches(const Job& job, std::size_t lanes);
 
-  bool running() const { return simulation_ != nullptr; }
+  bool running() const { return batch_ != nullptr; }
   bool all_done() const { return !running() && waiting_.empty(); }
-  Simulation& simulation() const { return *simulation_; }
+  Batch& current() const { return *batch_; }
 
   void start();
   /// Whether the last step ended the trial whose minds the job wants.
@@ -34,8 +33,9 @@ class Batches {
   const Job& job_;
   std::size_t lanes_;
   TrialSet waiting_;
-  std::unique_ptr<Simulation> simulation_;
-  std::vector<TrialResult> ended_;
+  std::size_t most_parts_;
+  ThreadPool threads_;
+  std::unique_ptr<Batch> batch_;
   std::size_t fruitless_tries_ = 0;
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "proto/convert_bus.h"
 
 namespace muster {
 namespace {
@@ -124,10 +123,10 @@ void Server::next_phase() {
   } else if (phase_ == Phase::kRollCall) {
     begin_tick();
   } else if (phase_ == Phase::kOrders) {
-    batches_.simulation().observe();
+    batches_.current().observe();
     begin_round();
-  } else if (phase_ == Phase::kRound && batches_.simulation().talking()) {
-    batches_.simulation().exchange();
+  } else if (phase_ == Phase::kRound && batches_.current().talking()) {
+    batches_.current().exchange();
     begin_round();
   } else if (phase_ == Phase::kRound) {
     step();
@@ -141,7 +140,7 @@ void Server::call_roll() {
   carry_out_kills();
   for (const FaultPlan::Kill& kill : scenario_.faults.kills) {
     const bool dead =
-        batches_.running() && scenario_.faults.dead(kill.slot, batches_.simulation().tick());
+        batches_.running() && scenario_.faults.dead(kill.slot, batches_.current().tick());
     if (dead == switchboard_.seating().vacant(kill.slot) || killed_.contains(kill.slot) ||
         finished()) {
       continue;
@@ -161,52 +160,48 @@ void Server::call_roll() {
 void Server::begin_tick() {
   next_tick_ = job_.pace_hz > 0 ? now_ + 1 / job_.pace_hz : 0;
   enter(Phase::kOrders);
-  Simulation& simulation = batches_.simulation();
   for (std::size_t slot = 0; slot < players_.size(); ++slot) {
-    simulation.inputs().talks[slot] = switchboard_.talks(slot) ? 1 : 0;
+    batches_.current().set_talks(slot, switchboard_.talks(slot));
   }
   if (scenario_.central && is_ready(scenario_.agents)) {
-    ask(scenario_.agents, simulation.survey());
+    batches_.current().survey();
+    ask(scenario_.agents);
   }
 }
 
 void Server::begin_round() {
   enter(Phase::kRound);
-  const Simulation& simulation = batches_.simulation();
-  for (std::size_t slot = 0; slot < simulation.team().size(); ++slot) {
-    if (is_ready(slot) && simulation.asks(slot)) {
-      ask(slot, simulation.team()[slot]);
+  for (std::size_t slot = 0; slot < scenario_.radio_slots(); ++slot) {
+    if (is_ready(slot) && batches_.current().asks(slot)) {
+      ask(slot);
     }
   }
 }
 
 bool Server::is_ready(std::size_t slot) {
-  Absence& absence = batches_.simulation().inputs().absences[slot];
-  if (absence == Absence::kPlanned) {
+  if (batches_.current().absence(slot) == Absence::kPlanned) {
     return false;
   }
   if (std::exchange(players_[slot].owes_miss, false) || !switchboard_.idle(slot)) {
-    absence = Absence::kMissed;
+    batches_.current().set_missed(slot);
     return false;
   }
   return true;
 }
 
-void Server::ask(std::size_t slot, const Percepts& percepts) {
+void Server::ask(std::size_t slot) {
   Player& player = players_[slot];
   wire::Tick& tick = *request_.mutable_tick();
-  to_wire(percepts, tick);
-  tick.set_talk(batches_.simulation().talking());
+  batches_.current().write_percepts(slot, tick);
   if (!std::exchange(player.has_minds, true)) {
-    const std::vector<RandomKey> keys = batches_.simulation().mind_keys(slot);
-    tick.mutable_keys()->Add(keys.begin(), keys.end());
+    batches_.current().write_mind_keys(slot, tick);
   }
   player.expected = true;
   switchboard_.ask(slot, request_);
 }
 
 void Server::step() {
-  batches_.simulation().step();
+  batches_.current().step();
   if (batches_.wants_minds()) {
     ask_for_minds();
   } else {
@@ -220,7 +215,7 @@ void Server::ask_for_minds() {
   request_.mutable_save();
   for (std::size_t slot = 0; slot < players_.size(); ++slot) {
     if (scenario_.runs_main_policy(slot) && players_[slot].has_minds && switchboard_.idle(slot) &&
-        !batches_.simulation().crashed(0, slot)) {
+        !batches_.current().crashed_in_first_lane(slot)) {
       players_[slot].expected = true;
       switchboard_.ask(slot, request_);
     }
@@ -246,16 +241,14 @@ void Server::answered(std::size_t slot, const wire::Answer& answer) {
   }
   player.starting = false;
   const bool counts = player.expected;
-  if (!player.failed_at || (counts && batches_.simulation().tick() > *player.failed_at)) {
+  if (!player.failed_at || (counts && batches_.current().tick() > *player.failed_at)) {
     player.failures = 0;
   }
   if (counts && phase_ == Phase::kMinds) {
     minds_[slot] = answer.memory();
   } else if (counts) {
-    Simulation& simulation = batches_.simulation();
-    from_wire(answer, simulation.inputs().replies[slot]);
     try {
-      simulation.check(slot);
+      batches_.current().take_replies(slot, answer);
     } catch (const PolicyError& error) {
       if (!deadline_) {
         throw;

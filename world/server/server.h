@@ -69,7 +69,7 @@ class Server {
   void begin_round();
   /// Whether the slot can be asked now. If it should be there and cannot, it misses the tick.
   bool is_ready(std::size_t slot);
-  void ask(std::size_t slot, const Percepts& percepts);
+  void ask(std::size_t slot);
   void step();
   void ask_for_minds();
   void report_minds();

@@ -18,7 +18,7 @@ constexpr Seconds kWatchPeriod = 0.2;
 }  // namespace
 
 std::string Server::moment() const {
-  return batches_.running() ? fmt::format("at tick {}", batches_.simulation().tick())
+  return batches_.running() ? fmt::format("at tick {}", batches_.current().tick())
                             : "before a batch";
 }
 
@@ -26,7 +26,7 @@ void Server::failed(std::size_t slot, const wire::Failure& failure) const {
   // A process that has missed a deadline may be in another batch, or another tick.
   const std::string where =
       players_[slot].expected && phase_ != Phase::kMinds
-          ? batches_.simulation().whereabouts(
+          ? batches_.current().whereabouts(
                 slot, failure.has_lane() ? std::optional(failure.lane()) : std::nullopt)
           : scenario_.slot_name(slot);
   throw_failure(failure, where + " failed: ");
@@ -63,7 +63,7 @@ void Server::lost(std::size_t slot, const std::string& how) {
 void Server::count_failure(std::size_t slot, const std::string& how) {
   Player& player = players_[slot];
   const std::optional<std::uint32_t> tick = player.has_minds && batches_.running()
-                                                ? std::optional(batches_.simulation().tick())
+                                                ? std::optional(batches_.current().tick())
                                                 : std::nullopt;
   player.failures = std::exchange(player.failed_at, tick) == tick ? player.failures + 1 : 1;
   if (player.failures >= kFailuresInARow) {
@@ -81,7 +81,7 @@ void Server::offended(std::size_t slot, const std::string& how) {
 
 void Server::stop_expecting(std::size_t slot) {
   if (std::exchange(players_[slot].expected, false) && phase_ != Phase::kMinds) {
-    batches_.simulation().inputs().absences[slot] = Absence::kMissed;
+    batches_.current().set_missed(slot);
   }
 }
 
