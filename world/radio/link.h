@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "model/radio.h"
 
@@ -16,6 +17,9 @@ struct Link {
   std::uint64_t number() const { return std::uint64_t{sender} << 32 | receiver; }
   bool operator==(const Link&) const = default;
 };
+
+/// Ascending.
+using Slots = std::span<const std::uint32_t>;
 
 /// The end that some links share. A list of slots gives their other ends.
 struct Hub {

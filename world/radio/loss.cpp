@@ -9,26 +9,25 @@ namespace {
 /// A larger team uses too few of its links to pay for drawing them all.
 constexpr std::size_t kLargestRememberedTeam = 128;
 
-/// Keeps the slots for which `is_up`, given the slot and its place, is true. Each is written, and
-/// only some are counted: losses would make a branch unpredictable.
+/// The slots for which `is_up`, given the slot and its place, is true. Each is written, and only
+/// some are counted: losses would make a branch unpredictable.
 template <class IsUp>
-std::span<std::uint32_t> keep(std::span<std::uint32_t> slots, const IsUp& is_up) {
-  std::uint32_t* const list = slots.data();
+Slots keep(Slots slots, std::uint32_t* kept, const IsUp& is_up) {
   const std::size_t size = slots.size();
   std::size_t count = 0;
 #pragma GCC unroll 4
   for (std::size_t place = 0; place < size; ++place) {
-    const std::uint32_t slot = list[place];
-    list[count] = slot;
+    const std::uint32_t slot = slots[place];
+    kept[count] = slot;
     count += is_up(slot, place);
   }
-  return slots.first(count);
+  return {kept, count};
 }
 
 }  // namespace
 
 Loss::Loss(const Settings& settings, std::size_t slots)
-    : chance_(settings.number("radio.loss")), slots_(slots) {
+    : chance_(settings.number("radio.loss")), slots_(slots), kept_(possible() ? slots : 0) {
   // A run of losses ends at the first draw that is no loss, so it lasts `burst` ticks on average.
   const double hold = settings.number("radio.burst") * (1 - chance_);
   if (possible() && hold > 1) {
@@ -49,7 +48,11 @@ void Loss::tune(RandomKey trial_key, std::uint32_t tick, LossMemory* memory) {
   if (asked_ > 0) {
     crowded_ = 2 * std::exchange(asked_, 0) > slots_ * slots_;
   }
-  memory_ = slots_ <= kLargestRememberedTeam && (bursts_ || crowded_) ? memory : nullptr;
+  tick_memory_.lost.clear();
+  if (!bursts_) {
+    memory = crowded_ ? &tick_memory_ : nullptr;
+  }
+  memory_ = slots_ <= kLargestRememberedTeam ? memory : nullptr;
 }
 
 void Loss::draw(const LinkColumns& links, std::uint32_t first_tick, std::uint32_t ticks,
@@ -78,7 +81,7 @@ const LossMemory& Loss::remembered() {
   return *memory_;
 }
 
-std::span<std::uint32_t> Loss::keep_up(Hub hub, std::span<std::uint32_t> others) {
+Slots Loss::keep_up(Hub hub, Slots others) {
   if (!possible() || others.empty()) {
     return others;
   }
@@ -87,7 +90,7 @@ std::span<std::uint32_t> Loss::keep_up(Hub hub, std::span<std::uint32_t> others)
     const std::uint32_t* lost = &remembered().lost[hub.sends ? hub.slot : hub.slot * slots_];
     const std::size_t stride = hub.sends ? slots_ : 1;
     const std::uint32_t bit = 1U << (tick_ - memory_->first_tick);
-    return keep(others, [=](std::uint32_t other, std::size_t /*place*/) {
+    return keep(others, kept_.data(), [=](std::uint32_t other, std::size_t /*place*/) {
       return (lost[other * stride] & bit) == 0;
     });
   }
@@ -95,7 +98,7 @@ std::span<std::uint32_t> Loss::keep_up(Hub hub, std::span<std::uint32_t> others)
   std::ranges::fill(hub.sends ? some_links_.senders : some_links_.receivers, hub.slot);
   std::ranges::copy(others, (hub.sends ? some_links_.receivers : some_links_.senders).begin());
   draw(some_links_, tick_, 1, lost_);
-  return keep(others,
+  return keep(others, kept_.data(),
               [&](std::uint32_t /*other*/, std::size_t place) { return lost_[place] == 0; });
 }
 

@@ -12,7 +12,7 @@
 
 namespace muster {
 
-/// What one trial remembers: each link's losses in a window of ticks. It saves time
+/// Each link's losses in a window of ticks. It saves time
 /// and changes no draw.
 struct LossMemory {
   std::uint32_t first_tick = 0;
@@ -25,10 +25,10 @@ class Loss {
   Loss(const Settings& settings, std::size_t slots);
 
   bool possible() const { return chance_ > 0; }
-  /// Turns to one tick of one trial. `memory` is the trial's own, or null.
+  /// Turns to one tick of one trial. `memory`, for its bursts, is the trial's own or null.
   void tune(RandomKey trial_key, std::uint32_t tick, LossMemory* memory);
-  /// Moves those of the others whose link is up to the front, and returns them.
-  std::span<std::uint32_t> keep_up(Hub hub, std::span<std::uint32_t> others);
+  /// Those of the others whose link is up. Valid until the next call.
+  Slots keep_up(Hub hub, Slots others);
 
  private:
   /// For each link, a bit for each tick: whether it is down.
@@ -45,11 +45,13 @@ class Loss {
   RandomKey key_ = 0;
   std::uint32_t tick_ = 0;
   LossMemory* memory_ = nullptr;
-  std::size_t asked_ = 0;  ///< The links asked about since the last tuning.
-  bool crowded_ = false;   ///< Whether those were lately so many that it pays to draw them all.
+  std::size_t asked_ = 0;   ///< The links asked about since the last tuning.
+  bool crowded_ = false;    ///< Whether those were lately so many that it pays to draw them all.
+  LossMemory tick_memory_;  ///< Without bursts, nothing outlasts a tick.
   LinkColumns all_links_;
   LinkColumns some_links_;
   std::vector<std::uint32_t> lost_;
+  std::vector<std::uint32_t> kept_;
 };
 
 }  // namespace muster

@@ -23,8 +23,8 @@ Radio::Radio(const Scenario& scenario)
       loss_(scenario.settings, scenario.radio_slots()),
       fading_(scenario.radio.build_fading ? scenario.radio.build_fading(scenario.settings)
                                           : nullptr),
-      index_(scenario.radio.reach, scenario.settings.number("radio.range"),
-             scenario.radio_slots()) {
+      index_(scenario.radio.reach, scenario.settings.number("radio.range"), scenario.radio_slots()),
+      unblocked_(scenario.radio_slots()) {
   team_.agents = scenario.agents;
   team_.coordinator = scenario.coordinator_position;
 }
@@ -50,7 +50,7 @@ ReachIndex& Radio::index() {
   return index_;
 }
 
-std::span<std::uint32_t> Radio::within_reach(std::uint32_t sender, std::uint32_t to) {
+Slots Radio::within_reach(std::uint32_t sender, std::uint32_t to) {
   return to == kEveryone ? index().around(sender) : index().around(sender, to);
 }
 
@@ -73,37 +73,35 @@ Fate Radio::obstacle(const Link& link) const {
   return Fate::kDelivered;
 }
 
-std::span<std::uint32_t> Radio::keep_clear(Hub hub, std::span<std::uint32_t> others,
-                                           FateCounts& dropped) {
+Slots Radio::keep_clear(Hub hub, Slots others, FateCounts& dropped) {
   if (has_obstacles()) {
     std::size_t count = 0;
     for (const std::uint32_t other : others) {
       const Fate fate = obstacle(hub.link(other));
-      others[count] = other;
+      unblocked_[count] = other;
       count += fate == Fate::kDelivered ? 1 : 0;
       dropped[static_cast<std::size_t>(fate)] += fate == Fate::kDelivered ? 0 : 1;
     }
-    others = others.first(count);
+    others = {unblocked_.data(), count};
   }
-  const std::span<std::uint32_t> up = loss_.keep_up(hub, others);
+  const Slots up = loss_.keep_up(hub, others);
   dropped[static_cast<std::size_t>(Fate::kLoss)] += others.size() - up.size();
   return up;
 }
 
-std::span<const std::uint32_t> Radio::receivers(std::uint32_t sender, std::uint32_t to,
-                                                FateCounts& dropped) {
+Slots Radio::receivers(std::uint32_t sender, std::uint32_t to, FateCounts& dropped) {
   const std::size_t audience = to == kEveryone ? scenario_.radio_slots() - 1 : 1;
-  const std::span<std::uint32_t> others = within_reach(sender, to);
+  const Slots others = within_reach(sender, to);
   dropped[static_cast<std::size_t>(Fate::kRange)] += audience - others.size();
   return keep_clear({sender}, others, dropped);
 }
 
 std::span<const Link> Radio::judge(std::uint32_t sender, std::uint32_t to) {
-  const std::span<std::uint32_t> others = within_reach(sender, to);
+  const Slots others = within_reach(sender, to);
   links_.resize(others.size());
   std::ranges::transform(others, links_.begin(),
                          [&](std::uint32_t receiver) { return Link{sender, receiver}; });
-  std::span<const std::uint32_t> up = loss_.keep_up({sender}, others);
+  Slots up = loss_.keep_up({sender}, others);
   for (Link& link : links_) {
     const bool is_up = !up.empty() && up.front() == link.receiver;
     up = up.subspan(is_up ? 1 : 0);
@@ -152,7 +150,7 @@ const Rows<std::uint32_t>& Radio::audible() {
   audible_.clear();
   FateCounts unused{};
   for (std::uint32_t listener = 0; listener < scenario_.agents; ++listener) {
-    std::span<std::uint32_t> speakers = index().around(listener);
+    Slots speakers = index().around(listener);
     if (!speakers.empty() && scenario_.is_coordinator(speakers.back())) {
       speakers = speakers.first(speakers.size() - 1);
     }

@@ -22,14 +22,13 @@ class Radio : public Hearing {
  public:
   explicit Radio(const Scenario& scenario);
 
-  /// Turns to one tick of one trial. `memory`, which makes losses cheap, is the trial's own.
+  /// Turns to one tick of one trial. `memory`, which makes bursts cheap, is the trial's own.
   void tune(const Space& space, RandomKey trial_key, std::uint32_t tick,
             LossMemory* memory = nullptr);
 
   /// The receivers that a message reaches, ascending: of all, or the addressee alone. Those that it
   /// does not are added to `dropped`. Valid until the next call, as are verdicts.
-  std::span<const std::uint32_t> receivers(std::uint32_t sender, std::uint32_t to,
-                                           FateCounts& dropped);
+  Slots receivers(std::uint32_t sender, std::uint32_t to, FateCounts& dropped);
   /// The verdict for each of them that is within reach.
   std::span<const Link> judge(std::uint32_t sender, std::uint32_t to = kEveryone);
   /// The verdicts of every sender.
@@ -56,18 +55,18 @@ class Radio : public Hearing {
 
   const Space& space() const { return scenario_.coordinator ? team_ : *team_.world; }
   ReachIndex& index();
-  std::span<std::uint32_t> within_reach(std::uint32_t sender, std::uint32_t to);
+  Slots within_reach(std::uint32_t sender, std::uint32_t to);
   /// Whether anything but `radio.loss` can stop a message within reach.
   bool has_obstacles() const { return scenario_.clearance || is_cut() || fading_; }
   /// Those of the others whose link carries.
-  std::span<std::uint32_t> keep_clear(Hub hub, std::span<std::uint32_t> others,
-                                      FateCounts& dropped);
+  Slots keep_clear(Hub hub, Slots others, FateCounts& dropped);
   Fate obstacle(const Link& link) const;
 
   const Scenario& scenario_;
   Loss loss_;
   Fading fading_;
   ReachIndex index_;
+  std::vector<std::uint32_t> unblocked_;
 
   WithCoordinator team_;
   RandomKey trial_key_ = 0;

@@ -78,7 +78,7 @@ bool ReachIndex::reaches(std::uint32_t agent, std::uint32_t other) const {
   return (other != agent) & (dx * dx + dy * dy <= range_ * range_);
 }
 
-std::span<std::uint32_t> ReachIndex::around(std::uint32_t agent, std::uint32_t other) {
+Slots ReachIndex::around(std::uint32_t agent, std::uint32_t other) {
   const bool apart = reach_ == Reach::kGroup &&
                      (buckets_[agent] == Space::kNoGroup || buckets_[agent] != buckets_[other]);
   found_.front() = other;
@@ -133,7 +133,7 @@ void ReachIndex::sort_found(std::span<std::uint32_t> found) {
   }
 }
 
-std::span<std::uint32_t> ReachIndex::around(std::uint32_t agent) {
+Slots ReachIndex::around(std::uint32_t agent) {
   const Bucket own = buckets_[agent];
   std::size_t count = 0;
   if (uses_grid()) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/radio.h"
+#include "world/radio/link.h"
 
 namespace muster {
 
@@ -15,11 +16,10 @@ class ReachIndex {
 
   /// Takes the agents' places from the space, until the next call.
   void place(const Space& space);
-  /// The others within the agent's reach, ascending. The list is the caller's until the next
-  /// call.
-  std::span<std::uint32_t> around(std::uint32_t agent);
+  /// The others within the agent's reach, ascending. Valid until the next call.
+  Slots around(std::uint32_t agent);
   /// The same, with nobody but `other`.
-  std::span<std::uint32_t> around(std::uint32_t agent, std::uint32_t other);
+  Slots around(std::uint32_t agent, std::uint32_t other);
 
  private:
   /// A group, or a square of the grid that is at least the range wide.

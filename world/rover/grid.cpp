@@ -14,7 +14,7 @@ std::size_t cell_at(float position, std::size_t cells) {
   return static_cast<std::size_t>(std::clamp(position, 0.0F, static_cast<float>(cells - 1)));
 }
 
-void copy_spot(const Spots& from, std::size_t spot, Spots& to, std::size_t place) {
+inline void copy_spot(const Spots& from, std::size_t spot, Spots& to, std::size_t place) {
   to.x[place] = from.x[spot];
   to.y[place] = from.y[spot];
   to.value[place] = from.value[spot];
@@ -124,17 +124,21 @@ const Spots& Grid::near(Box box, float reach) {
   box = {box.left - reach, box.right + reach, box.bottom - reach, box.top + reach};
   const std::size_t first = column_at(box.left);
   const std::size_t last = column_at(box.right);
+  std::uint32_t* inside = found_.id;  // First their places in `sorted_`, and then their ids.
   std::size_t count = 0;
   for (std::size_t row = row_at(box.bottom); row <= row_at(box.top); ++row) {
     const std::uint32_t end = starts_[row * columns_ + last + 1];
     for (std::uint32_t next = starts_[row * columns_ + first]; next < end; ++next) {
       const float x = sorted_.x[next];
       const float y = sorted_.y[next];
-      copy_spot(sorted_, next, found_, count);
+      inside[count] = next;
       // Without branches, which would be guessed wrong half of the time.
       count += static_cast<std::size_t>(
           std::min({x - box.left, box.right - x, y - box.bottom, box.top - y}) >= 0);
     }
+  }
+  for (std::size_t place = 0; place < count; ++place) {
+    copy_spot(sorted_, inside[place], found_, place);
   }
   found_.count = count;
   return found_;

@@ -8,6 +8,7 @@ namespace {
 constexpr Pairs kNowhere = [] {
   Pairs pairs;
   pairs.x.fill(kFar);
+  pairs.y.fill(kFar);
   return pairs;
 }();
 
@@ -131,37 +132,37 @@ void Judge::reward(RandomKey key, std::uint32_t tick, std::vector<float>& reward
   }
 }
 
-BlockStep Judge::gather(Block block, Step& step) const {
+BlockStep Judge::gather(Block block, const Step& step, Gathered& room) const {
   const Spots& now = field_.rover_grid.spots();
   const std::span ids(&now.id[block.first], block.count);
   BlockStep gathered{&now.x[block.first], &now.y[block.first]};
   if (&step != &steps().back()) {
     for (std::size_t lane = 0; lane < ids.size(); ++lane) {
-      step.block_places.set(lane, step.rovers[ids[lane]].x, step.rovers[ids[lane]].y);
+      room.places.set(lane, step.rovers[ids[lane]].x, step.rovers[ids[lane]].y);
     }
-    gathered = {step.block_places.x.data(), step.block_places.y.data()};
+    gathered = {room.places.x.data(), room.places.y.data()};
   }
   if (!step.audible.empty()) {
-    gather_heard(ids, step);
-    gathered.others = step.others;
+    gather_heard(ids, step, room.others);
+    gathered.others = room.others;
   } else if (config_.reward != Reward::kPrivate) {
     gathered.team_ranks = &step.ranks;
   }
   return gathered;
 }
 
-void Judge::gather_heard(std::span<const std::uint32_t> ids, Step& step) const {
+void Judge::gather_heard(std::span<const std::uint32_t> ids, const Step& step,
+                         std::vector<Pairs>& others) {
   std::size_t most = 0;
   for (const std::uint32_t id : ids) {
     most = std::max(most, step.audible[id].size());
   }
-  step.others.assign(most, kNowhere);
+  others.assign(most, kNowhere);
   for (std::size_t lane = 0; lane < ids.size(); ++lane) {
-    Pairs* next = step.others.data();
+    Pairs* next = others.data();
+#pragma GCC unroll 4
     for (const std::uint32_t id : step.audible[ids[lane]]) {
-      if (const Rover& other = step.rovers[id]; other.x < kFar) {
-        next++->set(lane, other.x, other.y);
-      }
+      next++->set(lane, step.rovers[id].x, step.rovers[id].y);
     }
   }
 }
@@ -195,8 +196,11 @@ const Spots& Judge::pois_that_matter(Block block) {
 }
 
 void Judge::reward_block(Block block, Column& rewards) {
+  // Trials share it, so that it stays in the cache.
+  thread_local std::vector<Gathered> rooms;
+  rooms.resize(std::max(rooms.size(), count_));
   for (std::size_t step = 0; step < count_; ++step) {
-    block_steps_[step] = gather(block, steps_[step]);
+    block_steps_[step] = gather(block, steps_[step], rooms[step]);
   }
   Appraisal appraisal{.steps = std::span(block_steps_).first(count_),
                       .count = block.count,

@@ -36,14 +36,19 @@ class Judge {
     /// Empty in the last step, unless a rover hears only some. Those that are down lie infinitely
     /// far away.
     std::vector<Rover> rovers;
-    Pairs block_places;  ///< With `others`, what `block_steps_` points to.
+  };
+
+  /// What a `BlockStep` points to.
+  struct Gathered {
+    Pairs places;
     std::vector<Pairs> others;
   };
 
   std::span<const Step> steps() const { return {steps_.data(), count_}; }
   void keep_rovers(Step& step) const;
-  BlockStep gather(Block block, Step& step) const;
-  void gather_heard(std::span<const std::uint32_t> ids, Step& step) const;
+  BlockStep gather(Block block, const Step& step, Gathered& room) const;
+  static void gather_heard(std::span<const std::uint32_t> ids, const Step& step,
+                           std::vector<Pairs>& others);
   const Spots& pois_that_matter(Block block);
   void reward_block(Block block, Column& rewards);
 

@@ -332,7 +332,7 @@ HWY_INLINE void find_heard_rivals(const Appraisal& task, std::span<const Pairs> 
     }
     others = others.subspan(some.size());
     if (kOneStep && task.baseline_copies && others.size() > kRivalsPerCheck &&
-        AllFalse(kTag, And(LoadU(kTag, &others.front().x[lane]) < all(kFar),
+        AllFalse(kTag, And(LoadU(kTag, &others.front().y[lane]) < all(kFar),
                            own < bounded(rivals[rivals.size() - 1], task.metric)))) {
       break;
     }

@@ -57,7 +57,7 @@ struct BlockStep {
   const float* y = nullptr;
   /// Null unless each counts the whole team.
   const Ranks* team_ranks = nullptr;
-  /// Otherwise the places of the rovers that each counts, filled up with infinite ones.
+  /// Otherwise the places of the rovers that each counts, and after them ones with an infinite y.
   std::span<const Pairs> others;
 };
 
