@@ -3,13 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 #include "proto/convert_bus.h"
 #include "world/reply_rules.h"
 
 namespace muster {
 namespace {
+
+/// On a busy machine, handing work to a thread can cost a time slice.
+constexpr double kSecondsWorthThreads = 0.001;
 
 /// Parts are about equal, and cut where a world's vectors across lanes end, if there are enough.
 std::size_t first_lane_of(std::size_t part, std::size_t parts, std::size_t lanes) {
@@ -119,24 +124,40 @@ void Batch::set_talks(std::size_t slot, bool talks) {
   }
 }
 
-void Batch::in_parallel(const std::function<void(Part&)>& work) {
-  threads_.run(running_.size(), [&](std::size_t index) { work(*running_[index]); });
+void Batch::for_each_part(const std::function<void(Part&)>& work) {
+  const auto timed = [&](std::size_t index) {
+    const Stopwatch stopwatch;
+    work(*running_[index]);
+    running_[index]->seconds += stopwatch.seconds();
+  };
+  if (uses_threads_) {
+    threads_.run(running_.size(), timed);
+    return;
+  }
+  for (std::size_t index = 0; index < running_.size(); ++index) {
+    timed(index);
+  }
 }
 
 void Batch::survey() {
-  in_parallel([](Part& part) { part.survey = &part.simulation->survey(); });
+  for_each_part([](Part& part) { part.survey = &part.simulation->survey(); });
 }
 
 void Batch::observe() {
-  in_parallel([](Part& part) { part.simulation->observe(); });
+  for_each_part([](Part& part) { part.simulation->observe(); });
 }
 
 void Batch::exchange() {
-  in_parallel([](Part& part) { part.simulation->exchange(); });
+  for_each_part([](Part& part) { part.simulation->exchange(); });
 }
 
 void Batch::step() {
-  in_parallel([](Part& part) { part.simulation->step(); });
+  for_each_part([](Part& part) { part.simulation->step(); });
+  double seconds = 0;
+  for (Part* part : running_) {
+    seconds += std::exchange(part->seconds, 0);
+  }
+  uses_threads_ = seconds > kSecondsWorthThreads;
   std::ranges::sort(ended_, {}, &TrialResult::trial);
   std::erase_if(running_, [](const Part* part) { return part->simulation->done(); });
   if (!done()) {

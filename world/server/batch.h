@@ -15,8 +15,8 @@
 namespace muster {
 
 /// The lanes that share each frame. All the agents wait while the world computes, so a large batch
-/// is cut into parts, each a `Simulation`, which run on threads of their own. The calls are those
-/// of `Simulation`, with percepts and replies as they are on the wire.
+/// is cut into parts, each a `Simulation`, which take threads while ticks are long. The calls are
+/// those of `Simulation`, with percepts and replies as they are on the wire.
 class Batch {
  public:
   /// `job` and `threads` must outlive it.
@@ -55,9 +55,10 @@ class Batch {
     std::uint32_t first_lane = 0;
     std::unique_ptr<Simulation> simulation;
     const Percepts* survey = nullptr;
+    double seconds = 0;  ///< Of computing, in this tick.
   };
 
-  void in_parallel(const std::function<void(Part&)>& work);
+  void for_each_part(const std::function<void(Part&)>& work);
   /// What keeps `whole_` from being cut into the parts' rows; empty if nothing does.
   std::string objection_to_whole(std::size_t slot, std::size_t row_size);
 
@@ -68,6 +69,7 @@ class Batch {
   std::vector<Part> parts_;
   std::vector<Part*> running_;
   Simulation* leader_ = nullptr;  ///< A part that is running, or that ran to the last tick.
+  bool uses_threads_ = true;
   Replies whole_;
 };
 

@@ -7,7 +7,7 @@
 namespace muster {
 namespace {
 
-/// Fewer agent-steps in a tick take less time than it takes to wake a thread.
+/// Fewer agent-steps in a tick are seldom worth a thread.
 constexpr std::size_t kAgentStepsPerPart = 1000;
 
 std::size_t count_parts(const Job& job, std::size_t lanes) {
