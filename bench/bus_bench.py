@@ -70,7 +70,7 @@ def against_the_floor() -> None:
 
 def against_the_echo() -> None:
     one_lane = ("rover", "trials=2", "--lanes", 1)
-    many_lanes = ("rover", "trials=512")
+    many_lanes = ("rover", "trials=512", "rover.steps=1500")
     speeds = interleaved(
         {
             "Bare echo": partial(echo, 30, 6000),
@@ -107,18 +107,27 @@ def three_hosts() -> None:
         words = ("fire", "policy=claims", f"radio.rounds={rounds}", f"trials={trials}")
         exchanges = rounds * agents_and_ticks(*words)[1]
         times = interleaved(
-            {"local": partial(seconds, *words)}
+            {"local": partial(seconds, *words), "curve": partial(seconds, *words, *CURVE)}
             | {str(ms): partial(seconds_on_three_hosts, ms, *words) for ms in (1, 20)},
             rounds=3,
         )
-        local = times.pop("local")
+        local, curve = times.pop("local"), times.pop("curve")
         for ms, far in times.items():
-            floor = local + exchanges * int(ms) / 1000
-            rows.append([trials, ms, far, local, exchanges, far / floor])
+            waiting = exchanges * int(ms) / 1000
+            ratios = [far / (near + waiting) for near in (local, curve)]
+            rows.append([trials, ms, far, local, exchanges, *ratios])
     print_table(
         "`fire policy=claims radio.rounds=3` on three hosts, over the local time and a round trip "
         "for each exchange",
-        ["Trials", "Round trip, ms", "Three hosts, s", "Local, s", "Exchanges", "Ratio"],
+        [
+            "Trials",
+            "Round trip, ms",
+            "Three hosts, s",
+            "Local, s",
+            "Exchanges",
+            "Ratio",
+            "If the local run has CURVE too",
+        ],
         rows,
     )
 
