@@ -11,11 +11,15 @@ from python_fixtures import folder, in_process, write  # noqa: F401
 from python_package import ROVER
 
 TELLER = """
-    import json, os, random, numpy as np
+    import ctypes, json, os, random, numpy as np
 
+    # AT_RANDOM: bytes that the kernel draws at each exec, and that a fork keeps.
+    libc = ctypes.CDLL(None)
+    libc.getauxval.restype = ctypes.c_void_p
+    exec_id = ctypes.string_at(libc.getauxval(25), 16).hex()
     name = os.environ.get("MUSTER_NAME")
     if name:
-        facts = {"ticket": int(os.environ["MUSTER_TICKET"]), "layout": id(muster.Policy),
+        facts = {"ticket": int(os.environ["MUSTER_TICKET"]), "exec": exec_id,
                  "pid": os.getpid(), "group": os.getpgid(0), "input": os.readlink("/dev/fd/0"),
                  "draws": [random.random(), np.random.random()]}
         with open(name + ".part", "w") as file:
@@ -47,7 +51,7 @@ def test_forks_share_no_ticket_and_no_random_stream(muster, write, folder):
     run = muster.start("run", *WORDS, "rover.steps=15000", "--pace", 20)
     eventually(lambda: len(told(folder)) == 3)
     workers = told(folder)
-    assert len({worker["layout"] for worker in workers}) == 1
+    assert len({worker["exec"] for worker in workers}) == 1
     assert len({draw for worker in workers for draw in worker["draws"]}) == 6
     for slot, worker in enumerate(workers):
         process = run.worker(f"rover_{slot}")
@@ -85,5 +89,5 @@ def test_workers_that_cannot_be_forked_start_one_by_one(
     (folder / "python").chmod(0o755)
     monkeypatch.setenv("MUSTER_PYTHON", str(folder / "python"))
     summary = muster.json("run", *WORDS)
-    assert len({worker["layout"] for worker in told(folder)}) == 3
+    assert len({worker["exec"] for worker in told(folder)}) == 3
     assert (summary["digest"], summary["retries"]) == (in_process(*WORDS), 0)
