@@ -15,7 +15,7 @@
 #include "model/scenario/scenario_file.h"
 #include "results/statistics/comparisons.h"
 #include "results/text/progress.h"
-#include "results/text/summary_text.h"
+#include "results/text/remarks.h"
 #include "results/text/text.h"
 
 namespace muster {

@@ -8,7 +8,7 @@
 #include "results/storage/csv.h"
 #include "results/storage/curve_rows.h"
 #include "results/storage/finished.h"
-#include "results/text/summary_text.h"
+#include "results/text/remarks.h"
 #include "results/text/text.h"
 #include "viewer/blob.h"
 #include "viewer/page.h"

@@ -9,10 +9,4 @@ namespace muster {
 /// The summary of a run or a sweep, for the terminal.
 std::string summary_text(const Summary& summary);
 
-/// A line about unfinished trials and one about degraded ones, if there are any.
-std::string caveats_text(const Totals& totals, const Heading& heading);
-
-/// Sentences that a reader of the means must know, besides those two. The report shows them too.
-std::vector<std::string> remarks_on(const Summary& summary);
-
 }  // namespace muster
