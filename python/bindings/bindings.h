@@ -15,6 +15,7 @@ Registry registry_under_python();
 PolicyFactory build_policy(const std::string& name, const Settings& settings);
 
 void bind_episodes(nb::module_& module);
+void bind_results(nb::module_& module);
 
 /// A constant of this type adds a domain's own helpers, as the module `muster.<domain>._native`.
 struct DomainHelpers {

@@ -13,7 +13,6 @@
 #include "launch/python_policies.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/values.h"
-#include "results/storage/summary.h"
 
 namespace muster::python {
 namespace {
@@ -128,7 +127,6 @@ NB_MODULE(_core, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<PolicyError> policy_error(module, "PolicyError", PyExc_RuntimeError);
   module.attr("VERSION") = muster_version();
-  module.attr("RESULTS_FORMAT") = kResultsFormat;
   module.attr("MOST_LANES") = limits::kLanes;
   module.attr("MOST_MESSAGE_BYTES") = limits::kMessageBytes;
   module.def("main", run_command);
@@ -145,6 +143,7 @@ NB_MODULE(_core, module) {
   bind_settings(module);
   bind_spaces(module);
   bind_episodes(module);
+  bind_results(module);
   for (const auto& [domain, bind] : domain_helpers()) {
     const std::string name = std::string("muster.") + domain + "._native";
     auto helpers = nb::borrow<nb::module_>(PyImport_AddModule(name.c_str()));

@@ -1,6 +1,5 @@
 """A results folder as Python values."""
 
-import csv
 import html
 import json
 import os
@@ -17,7 +16,8 @@ Row = dict[str, Any]
 # To the command, a key with one value is no axis. `muster.sweep` leaves those in this file.
 SINGLE_AXES = "single-axes.json"
 
-_TEXT_COLUMNS = {"digest", "setting", "status"}
+# The columns of numbers that the summary does not name.
+_NUMBERS = {"trial", "cell", "tick", "n", "mean", "low", "high", "sd", "unfinished", "degraded"}
 _MOST_SHOWN_ROWS = 60
 
 
@@ -51,7 +51,8 @@ class Result:
 def load(folder: str | os.PathLike[str]) -> Result:
     """What `run` or `sweep` returned for this folder, or would have. It runs none of its code."""
     path = Path(folder)
-    summary = _summary(path)
+    _core.check_results(os.fsencode(path))
+    summary = _json(path / "summary.json")
     cells = summary.get("cells", [summary])
     single = _json(path / SINGLE_AXES) if (path / SINGLE_AXES).exists() else {}
     # The summary knows each swept value's type, which CSV does not.
@@ -59,31 +60,18 @@ def load(folder: str | os.PathLike[str]) -> Result:
         {name: _label(value, name) for name, value in (single | cell.get("keys", {})).items()}
         for cell in cells
     ]
-    trials = _table(path / "trials.csv", summary["trials"])
+    numeric = _NUMBERS.union(["format_version"], *(cell["columns"] for cell in cells))
+    trials = _core.read_table(os.fsencode(path / "trials.csv"), numeric)
+    curve = _core.read_table(os.fsencode(path / "curve.csv"), numeric)
+    rows = _core.read_table(os.fsencode(path / "cells.csv"), numeric) if "cells" in summary else []
     owners = (own for own, cell in zip(keys, cells, strict=True) for _ in range(cell["trials"]))
-    curve = _table(path / "curve.csv", summary.get("curve_rows"))
-    rows = _table(path / "cells.csv", len(cells)) if "cells" in summary else []
-    return Result(
-        summary,
-        [row | own for row, own in zip(trials, owners, strict=True)],
-        [row | keys[row["cell"]] for row in curve],
-        [row | keys[row["cell"]] for row in rows],
-    )
-
-
-def _summary(folder: Path) -> Row:
-    if not (folder / "summary.json").exists():
-        unfinished = (folder / "journal").exists()
-        advice = (
-            "is unfinished; resume it, or merge its shards" if unfinished else "holds no results"
-        )
-        raise InputError(f"{folder} {advice}")
-    summary = _json(folder / "summary.json")
-    if summary.get("format_version", 0) > _core.RESULTS_FORMAT:
-        raise InputError(f"{folder} is from a later Muster; this is {_core.VERSION}")
-    if summary.get("kind") not in ("run", "sweep"):
-        raise InputError(f"{folder} holds no run or sweep; name a folder inside it, if it has any")
-    return summary
+    for row, own in zip(trials, owners, strict=True):
+        row.update(own)
+    for row in curve + rows:
+        if row.get("cell") not in range(len(keys)):
+            raise InputError(f"{path} is damaged: summary.json has no cell {row.get('cell')}")
+        row.update(keys[int(row["cell"])])
+    return Result(summary, trials, curve, rows)
 
 
 def _json(path: Path) -> Row:
@@ -96,29 +84,6 @@ def _json(path: Path) -> Row:
 def _label(value: Any, key: str) -> Any:
     """A list or table stays TOML text, which pandas can group by."""
     return _core.to_toml(value, key) if isinstance(value, list | dict) else value
-
-
-def _table(path: Path, expected_rows: int | None) -> list[Row]:
-    if not path.exists():
-        raise InputError(f"{path} is gone")
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        header, *rows = [row for row in csv.reader(file) if row] or [[]]
-    if expected_rows not in (None, len(rows)):
-        raise InputError(f"{path} is damaged: it has {len(rows)} rows of {expected_rows}")
-    if any(len(row) != len(header) or not row[-1] for row in rows):
-        raise InputError(f"{path} is damaged: a row does not match the header")
-    columns = map(_typed, header, zip(*rows, strict=True))
-    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def _typed(name: str, texts: tuple[str, ...]) -> list[Any]:
-    """A column as numbers, if all of it is. A digest may look like one by chance."""
-    for kind in () if name in _TEXT_COLUMNS else (int, float):
-        try:
-            return [kind(text) if text else None for text in texts]
-        except ValueError:
-            pass
-    return list(texts)
 
 
 def _overview(cell: Mapping[str, Any], metric: str, first: Mapping[str, Any]) -> Row:

@@ -16,6 +16,7 @@ class CsvReader {
   /// Reads the header. Throws InputError if the file is missing, or the header is not Muster's.
   explicit CsvReader(std::string path);
 
+  const std::vector<std::string>& header() const { return header_; }
   /// Throws InputError if there is none of that name.
   std::size_t column(std::string_view name) const;
 

@@ -46,11 +46,32 @@ def test_a_folder_that_is_not_whole_is_named(folder):
     for path, reason in [
         (copy, "trials.csv is damaged"),
         (RELEASED / "fire-unfinished", "is unfinished"),
-        (RELEASED / "fire-reproduction", "name a folder inside"),
+        (RELEASED / "fire-reproduction", "a folder inside it"),
         ("absent", "holds no results"),
     ]:
         with pytest.raises(package.InputError, match=reason):
             package.load(path)
+
+
+def test_a_table_from_a_spreadsheet_is_read_alike_or_refused(folder):
+    clean = package.sweep("fire", {"agents": [4, 5]}, trials=3, out="out")
+    table = folder / "out/trials.csv"
+    header, *rows = table.read_text().splitlines()
+
+    def load(lines):
+        table.write_text("\r\n".join(lines))
+        return package.load("out")
+
+    assert load([f"{line}," for line in [header, *rows]] + [",,,", " "]) == clean
+    remarked = load([f"{header},remark", *(f"{row},seen" for row in rows)])
+    assert remarked.trials == [row | {"remark": "seen"} for row in clean.trials]
+    for lines, reason in [
+        ([header, *reversed(rows)], "was it sorted"),
+        ([line.replace(",", ";") for line in [header, *rows]], "save it again with commas"),
+        ([header, *(row.replace("ok,", "ok,$") for row in rows)], "in row 1 is no number"),
+    ]:
+        with pytest.raises(package.InputError, match=reason):
+            load(lines)
 
 
 @pytest.mark.parametrize("name", ["Single", "Batch"])
