@@ -7,6 +7,7 @@
 #include "model/fire/needs.h"
 #include "model/fire/physics.h"
 #include "model/fire/scoring.h"
+#include "model/scenario/idle_keys.h"
 
 namespace muster::fire {
 namespace {
@@ -155,8 +156,7 @@ std::vector<Key> rule_keys() {
 /// The dispatcher sees everything, and its fighters look for themselves only when it fails.
 std::string someone_looks(const Settings& settings) {
   const bool only_dispatcher = settings.text("policy") == "dispatcher" && !settings.has("team") &&
-                               !settings.has("command") && !settings.has("faults") &&
-                               settings.text("on_fault") != "continue";
+                               !settings.has("command") && !coordinator_can_fail(settings);
   return only_dispatcher ? "a fault of the coordinator, as the dispatcher sees everything"
                          : limited_sight(settings);
 }

@@ -41,18 +41,6 @@ bool declares(const std::vector<Key>& keys, const std::string& name) {
   return std::ranges::find(keys, name, &Key::name) != keys.end();
 }
 
-bool coordinator_can_fail(const Scenario& scenario) {
-  const Settings& settings = scenario.settings;
-  return settings.text("on_fault") == "continue" ||
-         (settings.has("faults") &&
-          std::ranges::any_of(settings.at("faults").list(), [](const Value& fault) {
-            return std::ranges::any_of(fault.table(), [](const auto& member) {
-              const Value& value = member.second;
-              return value.is<std::string>() && same_name(value.text(), "coordinator");
-            });
-          }));
-}
-
 /// The policies that get to decide something. A fallback does so only without orders.
 std::vector<const PolicySpec*> deciders(const Scenario& scenario) {
   std::vector<const PolicySpec*> policies;
@@ -61,7 +49,7 @@ std::vector<const PolicySpec*> deciders(const Scenario& scenario) {
   }
   for (const Squad& squad : scenario.squads) {
     if (squad.agents > 0 && squad.command.empty() &&
-        (!squad.takes_orders || coordinator_can_fail(scenario))) {
+        (!squad.takes_orders || coordinator_can_fail(scenario.settings))) {
       policies.push_back(&squad.policy);
     }
   }
@@ -113,7 +101,7 @@ class Needs {
       if (!scenario_.central) {
         return "a central policy";
       }
-      return coordinator_can_fail(scenario_) ? "" : "a fault of the coordinator";
+      return coordinator_can_fail(scenario_.settings) ? "" : "a fault of the coordinator";
     }
     return "";
   }
@@ -185,6 +173,17 @@ class Needs {
 };
 
 }  // namespace
+
+bool coordinator_can_fail(const Settings& settings) {
+  return settings.text("on_fault") == "continue" ||
+         (settings.has("faults") &&
+          std::ranges::any_of(settings.at("faults").list(), [](const Value& fault) {
+            return std::ranges::any_of(fault.table(), [](const auto& member) {
+              const Value& value = member.second;
+              return value.is<std::string>() && same_name(value.text(), "coordinator");
+            });
+          }));
+}
 
 void IdleKeys::add(const Scenario& scenario) {
   const Needs needs(registry_, scenario);

@@ -29,6 +29,9 @@ class IdleKeys {
   std::set<std::string> warnings_;
 };
 
+/// Whether a fault, planned or not, may leave the agents without their coordinator.
+bool coordinator_can_fail(const Settings& settings);
+
 void warn_of_idle_keys(const Registry& registry, const Scenario& scenario);
 
 }  // namespace muster

@@ -67,6 +67,8 @@ def test_a_policy_and_its_files_may_be_in_the_home_folder(muster, tmp_path):
 
 
 COORDINATOR_FAILS = 'faults=[{kill="coordinator", at=2}]'
+AGENT_DIES = "faults=[{kill=0, at=1, back=2}]"
+ONE_CLAIMS = 'team=[{agents=1, policy="claims"}]'
 WALLS = ("radio.model=fading", "radio.fading.wall=1")
 
 
@@ -97,6 +99,11 @@ WALLS = ("radio.model=fading", "radio.fading.wall=1")
         (("run", "fire", "policy=claims", "radio.rounds=2"), None),
         (("run", "fire", "policy=dispatcher", "fire.vision.range=3"), "sees everything"),
         (("run", "fire", "policy=dispatcher", "fire.vision.range=3", COORDINATOR_FAILS), None),
+        (
+            ("run", "fire", "policy=dispatcher", "fire.vision.range=3", AGENT_DIES),
+            "sees everything",
+        ),
+        (("run", "fire", "policy=dispatcher", "fire.vision.range=3", ONE_CLAIMS), None),
         (("run", "rover", "rover.steps=5", *WALLS), "needs a world with walls"),
         (("run", "fire", "policy=claims", *WALLS), None),
     ],
