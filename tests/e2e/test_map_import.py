@@ -124,6 +124,13 @@ def test_the_packages_own_command_needs_no_python_on_the_path(tmp_path):
     assert (tmp_path / "plan.map").read_text().split()[8] == "@.......@"
 
 
+def test_the_credit_is_printed_in_any_locale(muster, tmp_path):
+    block().write(tmp_path / "town.osm")
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    said = muster("map", "town.osm", "--out", "town.map", env=ascii_only).stdout
+    assert "OpenStreetMap contributors" in said
+
+
 def test_a_python_without_the_extra_gets_advice(muster, tmp_path):
     bare = tmp_path / "python"
     bare.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')

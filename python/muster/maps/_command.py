@@ -61,6 +61,7 @@ def _convert(options: dict[str, str]) -> None:
 
 def main(words: list[str]) -> int:
     """The words are the name and the value of each option in turn."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         _convert(dict(zip(words[::2], words[1::2], strict=True)))
     except (InputError, OSError) as error:
