@@ -12,6 +12,8 @@ Json encode(const Value& value) {
   Json json;
   if (value.is<Value::Table>()) {
     json = Json::object();
+    // An ordered object copies all its members when it grows.
+    json.get_ref<Json::object_t&>().reserve(value.table().size());
     for (const auto& [name, member] : value.table()) {
       json[name] = encode(member);
     }

@@ -9,9 +9,11 @@ namespace muster {
 /// Names a family of random streams: a seed's, a trial's, or one agent's in one trial.
 using RandomKey = std::uint64_t;
 
-/// Turns a word into the `purpose` of a stream or the `label` of a key (FNV-1a).
-constexpr std::uint32_t purpose(std::string_view name) {
+/// Turns a word into the `purpose` of a stream or the `label` of a key (FNV-1a). It takes both
+/// the attribute and the pragma for GCC and Clang to hash a literal at compile time.
+[[gnu::always_inline]] constexpr std::uint32_t purpose(std::string_view name) {
   std::uint32_t hash = 2166136261U;
+#pragma GCC unroll 32
   for (const char letter : name) {
     hash = (hash ^ static_cast<std::uint8_t>(letter)) * 16777619U;
   }

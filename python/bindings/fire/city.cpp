@@ -1,6 +1,5 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/vector.h>
 
 #include "model/fire/physics.h"
 #include "planning/fire/roads.h"
@@ -37,12 +36,14 @@ class BoundCity {
     return roads.object();
   }
 
-  std::vector<Pair> streets() const {
-    std::vector<Pair> cells;
-    for (const std::uint32_t index : city_.streets()) {
-      cells.push_back(pair_of(city_.cell(index)));
+  /// A new list of the same tuples each time: a policy may ask for it in every tick.
+  nb::list streets() {
+    if (streets_.size() == 0) {
+      for (const std::uint32_t index : city_.streets()) {
+        streets_.append(pair_of(city_.cell(index)));
+      }
     }
-    return cells;
+    return nb::steal<nb::list>(PyList_GetSlice(streets_.ptr(), 0, PY_SSIZE_T_MAX));
   }
 
   Pair stand(Pair cell) const { return pair_of(street_for(cell)); }
@@ -85,6 +86,7 @@ class BoundCity {
   fire::City city_;
   fire::Roads roads_;
   int speed_;
+  nb::list streets_;
 };
 
 void bind_city(nb::module_& module) {
