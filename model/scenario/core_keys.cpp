@@ -94,7 +94,7 @@ std::vector<Key> core_keys() {
       {.name = "radio.max_bytes",
        .kind = Kind::kInteger,
        .preset = limits::kMessageBytes,
-       .help = "Longer messages are dropped",
+       .help = "Most bytes in a message; longer ones are dropped",
        .low = 0,
        .high = limits::kMessageBytes,
        .shared = true},

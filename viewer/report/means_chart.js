@@ -26,7 +26,7 @@ function scaleFor(values) {
     (places[places.length - 1] - places[0]);
   const constant = values[0] === 0 ? values[1] : 0;
   const least = constant || values[0];
-  const wide = least > 0 && values[values.length - 1] >= (constant ? 15 : 30) * least;
+  const wide = least > 0 && values[values.length - 1] >= 15 * least;
   if (!wide || widestGap(values.map((value) => Math.log(value + constant))) >= widestGap(values)) {
     return { type: "linear" };
   }
