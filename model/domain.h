@@ -79,10 +79,17 @@ struct Rules {
   bool has_positions = true;   ///< Whether `position` means something.
   bool has_obstacles = false;  ///< Whether `in_sight` can be false.
   /// Whether `make_world` runs code that came with the scenario, which a replay must never do.
-  /// The state is then x and y of each agent, or empty without positions.
   bool external = false;
-  std::vector<std::string> warnings;  ///< What the user should know, such as roads out of reach.
+  /// Whether agents come and go. Messages to one that is not in the world count as `dead`.
+  bool agents_leave = false;
+  std::vector<std::string> agent_names;  ///< By slot, in place of `<noun>_<slot>`. Optional.
+  std::vector<std::string> warnings;     ///< What the user should know, such as roads out of reach.
 };
+
+/// Under `Rules::agents_leave`.
+inline bool is_in_world(std::span<const float> observation) {
+  return !observation.empty() && observation.front() == 1;
+}
 
 /// What a drawer needs besides states and observations.
 struct Scenery {

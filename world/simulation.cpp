@@ -348,7 +348,15 @@ void Simulation::before_step(std::uint32_t row) {
   if (scenario_.has_coordinator() && absence(live_[row], scenario_.agents) != Absence::kNone) {
     ++lane.coordinator_absent;
   }
-  lane.channel.settle(tick_, absent_, lane.record.get());
+  if (scenario_.rules.agents_leave) {
+    std::vector<std::uint8_t> deaf = absent_;
+    for (std::size_t agent = 0; agent < scenario_.agents; ++agent) {
+      deaf[agent] |= is_in_world(team_[agent].observations[row]) ? 0 : 1;
+    }
+    lane.channel.settle(tick_, deaf, lane.record.get());
+  } else {
+    lane.channel.settle(tick_, absent_, lane.record.get());
+  }
   take_replies(lane, row);
   if (lane.record) {
     record_inputs(lane, row);

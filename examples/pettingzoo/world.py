@@ -43,3 +43,7 @@ class Grid(ParallelEnv[str, Any, int]):
 
 def position(env: Grid, name: str) -> Any:
     return env.cells[name]
+
+
+def coin(env: Grid) -> Any:
+    return env.coin

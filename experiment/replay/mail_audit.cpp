@@ -100,9 +100,11 @@ void MailAudit::check_inboxes(const TickRecord& record, std::uint32_t round,
       throw Mismatch(fmt::format("{} was not handed exactly the messages that reached it",
                                  scenario_.slot_name(receiver)));
     }
+    const bool has_left = scenario_.rules.agents_leave && receiver < scenario_.agents &&
+                          !is_in_world(team[receiver][0].observation);
     for (const InFlight* flight : offered[receiver]) {
       Fate fate = Fate::kDelivered;
-      if (record.absences[receiver] != Absence::kNone) {
+      if (record.absences[receiver] != Absence::kNone || has_left) {
         fate = Fate::kDead;
       } else if (!std::ranges::binary_search(admitted, flight)) {
         fate = Fate::kCongestion;

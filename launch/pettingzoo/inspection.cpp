@@ -19,7 +19,9 @@ void attach_function(PythonCode& code, Settings& settings, const std::string& ke
   if (!settings.has(key)) {
     return;
   }
-  const std::string name = settings.text(key);
+  const std::string name = blaming(settings, key, [&] {
+                             return conform({.kind = Kind::kText}, settings.at(key));
+                           }).text();
   const std::size_t colon = name.rfind(':');
   if (colon == std::string::npos) {
     settings.reject(key, fmt::format("name the function too, as in {}:{}", name,
@@ -28,6 +30,16 @@ void attach_function(PythonCode& code, Settings& settings, const std::string& ke
   if (is_python_file(name.substr(0, colon))) {
     blaming(settings, key, [&] { code.attach(settings, key, name.substr(0, colon)); });
   }
+}
+
+std::vector<std::string> function_keys(const Settings& settings) {
+  std::vector<std::string> keys{"pettingzoo.env", "pettingzoo.position", "pettingzoo.sight"};
+  for (const auto& [key, entry] : settings.entries()) {
+    if (key.starts_with("pettingzoo.landmarks.")) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
 }
 
 /// What python/muster/pettingzoo/__main__.py finds. A sweep asks the same for many cells.
@@ -92,7 +104,7 @@ void inspect_environment(PythonCode& code, Settings& settings) {
   }
   settings.erase(kAgentsKey);
   settings.erase("pettingzoo.package");
-  for (const char* key : {"pettingzoo.env", "pettingzoo.position", "pettingzoo.sight"}) {
+  for (const std::string& key : function_keys(settings)) {
     attach_function(code, settings, key);
   }
   const Value findings = findings_of(settings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/pettingzoo/random.h"
+#include "base/assets.h"
 #include "base/error.h"
 #include "launch/pettingzoo/inspection.h"
 #include "launch/python_policies.h"
@@ -29,6 +30,9 @@ std::vector<Key> keys() {
              return settings.text("radio.model") == "line-of-sight" ? ""
                                                                     : "radio.model=line-of-sight";
            }},
+      {.name = "pettingzoo.landmarks.*",
+       .kind = Kind::kText,
+       .help = "For each kind of thing to draw, a function from the environment to its places"},
       {.name = "pettingzoo.idle",
        .kind = Kind::kNumbers,
        .help = "The action of an absent agent, or one number for all its parts; by default zeros"},
@@ -68,11 +72,21 @@ Rules rules_of(const Settings& settings) {
           },
       .has_positions = settings.has("pettingzoo.position"),
       .has_obstacles = settings.has("pettingzoo.sight"),
-      .external = true};
+      .external = true,
+      .agents_leave = true};
   for (const Agent& agent : agents) {
     rules.more_columns.push_back("return." + agent.name);
+    rules.agent_names.push_back(agent.name);
   }
   return rules;
+}
+
+Scenery scenery_of(const Settings& settings) {
+  Value::List names;
+  for (const Agent& agent : read_agents(settings)) {
+    names.emplace_back(agent.name);
+  }
+  return {.fixed = Value::Table{{"names", names}}};
 }
 
 Spaces spaces_of(const Settings& settings) {
@@ -105,6 +119,7 @@ void add_pettingzoo_domain(Registry& registry) {
                  .columns = {"return", "env_seed"},
                  .curve_label = "mean reward per step",
                  .build = rules_of,
+                 .drawer = {std::string(asset("viewer/pettingzoo/drawer.js")), scenery_of},
                  .spaces = spaces_of,
                  .attach = [code = std::make_shared<PythonCode>(runtime().interpreter)](
                                Settings& settings) { inspect_environment(*code, settings); },

@@ -119,6 +119,9 @@ Scenario::Scenario(const Registry& registry, Settings written)
 }
 
 std::string Scenario::slot_name(std::size_t slot) const {
+  if (slot < rules.agent_names.size()) {
+    return rules.agent_names[slot];
+  }
   return is_coordinator(slot) ? "coordinator" : fmt::format("{}_{}", domain.agent_noun, slot);
 }
 

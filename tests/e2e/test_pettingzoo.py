@@ -16,6 +16,7 @@ worlds = importlib.import_module("worlds")
 
 MOTLEY = ("any.toml", "pettingzoo.env=worlds.py:Motley", "trials=6")
 IDLE = {"push": np.zeros(1), "gears": np.zeros(2, int)}
+PLACED = "pettingzoo.position=worlds.py:Motley.place"
 EXACT = (*MOTLEY, "policy=worlds.py:Exact")
 
 
@@ -123,11 +124,32 @@ def test_verification_follows_the_recorded_places_and_sight(muster):
     assert verdict["deliveries"] > 0 and messages["delivered"] == 0
 
 
+def test_a_message_to_an_agent_that_is_not_in_the_world_is_not_delivered(muster):
+    words = (*MOTLEY, "policy=worlds.py:Chatty", "--out", "out", "--record", 1)
+    messages = muster.json("run", *words)["messages"]
+    # `old` speaks in ticks 0 and 1, and `young` hears it. `young` speaks in ticks 1 to 3, when
+    # `old` is about to leave or has left, and the trial ends before its last message arrives.
+    assert (messages["sent"], messages["delivered"]) == (6 * 5, 6 * 2)
+    assert messages["dropped"]["dead"] == 6 * 2
+    assert muster.json("replay", "out", "--verify")["verified"] == 1
+
+
+def test_processes_have_the_environments_names(muster):
+    log = muster("run", *MOTLEY, "faults=[{kill=1, at=1}]").stderr
+    assert "killing young at tick 1" in log
+
+
+def test_a_method_serves_as_a_function(muster):
+    words = (PLACED, "radio.model=radius", "radio.range=2")
+    messages = muster.json("run", *MOTLEY, "policy=worlds.py:Chatty", *words)["messages"]
+    assert messages["dropped"]["range"] == 6 * 4 and messages["delivered"] == 6
+
+
 def test_its_keys_are_shown_and_documented(muster):
     shown = muster("show", "grid.toml").stdout
     keys = set(re.findall(r"^(?:# )?(pettingzoo\.\w+)", shown, re.M))
     page = (ROOT / "docs/pettingzoo.md").read_text()
-    assert len(keys) == 8 and all(f"`{key}`" in page for key in keys)
+    assert len(keys) == 9 and all(f"`{key}" in page for key in keys)
     assert "# Its keyword arguments\npettingzoo.args.robots = 4" in shown
 
 
@@ -152,6 +174,9 @@ def test_a_sweep_may_change_the_number_of_agents(muster):
         (("pettingzoo.idle=9",), "pettingzoo.idle = [9.0]: for old"),
         (("radio.model=radius",), "it needs the agents' positions"),
         (("agents=5",), "the environment has 2"),
+        (("pettingzoo.landmarks.a=worlds.py:Motley.luck",), "needs the agents' positions too"),
+        (("pettingzoo.landmarks.a=3",), "name the function too"),
+        ((PLACED, "pettingzoo.landmarks.a=worlds.py:Motley.luck"), "a gave 1, not x and y"),
     ],
 )
 def test_bad_input_is_named(muster, words, message):
@@ -170,6 +195,7 @@ def test_it_is_an_environment_again_with_the_radio_added(form):
     assert env.possible_agents == [f"robot_{n}" for n in range(4)]
     parallel_api_test(env, num_cycles=100)
     assert env.observation_space("robot_0").contains(env.reset()[0]["robot_0"])
+    assert env.state_space.contains(env.state()) and env.state().shape == (8,)
 
 
 def test_the_environment_has_the_radio_and_the_faults():

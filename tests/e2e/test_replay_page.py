@@ -8,6 +8,7 @@ import pandas
 import pytest
 from conftest import ROOT
 from pages import HOSTILE_NAMES, saved
+from PIL import Image
 from playwright.sync_api import expect
 
 pytest_plugins = ["pages"]
@@ -257,6 +258,22 @@ def test_a_domain_that_the_program_lacks_plays_plainly(toy_muster, muster, tmp_p
     page.click("h1")
     page.keyboard.press("End")
     assert message_counts(page) == stored_totals(tmp_path / "run")
+
+
+def test_an_environment_shows_its_names_and_landmarks(muster, tmp_path, visit):
+    shutil.copytree(ROOT / "examples/pettingzoo", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "far.py").write_text("def walls(env):\n    return {(40, 0), (40, 1)}")
+    words = ("trials=1", "pettingzoo.landmarks.wall=far.py:walls", "--out", "run", "--record", 1)
+    muster("run", "grid.toml", *words)
+    muster("replay", "run")
+    page = visit(tmp_path / "run/replay.html")
+    page.select_option("#agent", label="robot_3")
+    page.keyboard.press("End")
+    expect(fact(page, "coin")).to_have_text("■ 1")
+    expect(fact(page, "wall")).to_have_text("■ 2")
+    picture = Image.open(saved(page, page.get_by_role("button", name="Save PNG"))).convert("RGB")
+    orange, green = (0xE6, 0x9F, 0x00), (0x00, 0x9E, 0x73)
+    assert {orange, green} <= {colour for _, colour in picture.getcolors(1 << 24)}
 
 
 def test_a_world_without_positions_is_drawn_as_a_ring(muster, tmp_path, visit):

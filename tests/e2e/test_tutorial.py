@@ -44,7 +44,7 @@ def test_the_tutorial(tmp_path):
     rookie, claims = compared["cells"]
     low, high = compared["differences"][0]["ci95"]
     assert claims["mean"] < rookie["mean"] and low * high > 0 and rookie["unfinished"] == 0
-    assert float(re.search(r"'mean': ([-\d.]+)", output)[1]) > 0, "talking helps now"
+    assert float(re.search(r"much damage: \[([-\d.]+)", output)[1]) > 0, "talking helps now"
     assert outage["messages"]["delivered"] > 0 and output.count(outage["digest"]) >= 2
     assert (tmp_path / "compared/report.html").exists()
     assert (tmp_path / "outage/replay.html").exists()
@@ -54,6 +54,12 @@ def test_the_tutorial(tmp_path):
     words = ("run", ROOT / "examples/pettingzoo/grid.toml", "trials=40", "--mode", "in-process")
     example = json.loads(execute(tmp_path, sys.executable, "-m", "muster", *words, "--json"))
     assert example["digest"] == lossy["cells"][0]["digest"]
+
+
+def test_the_tutorial_needs_no_more_than_the_package_brings():
+    imported = re.findall(r"^(?:import|from) (\w+)", (ROOT / "docs/tutorial.md").read_text(), re.M)
+    installed = (ROOT / "scripts/packages/python.pip").read_text().split()
+    assert set(imported) - set(installed) == {"muster"}
 
 
 def test_the_python_page(tmp_path):

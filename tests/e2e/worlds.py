@@ -49,6 +49,9 @@ class Motley(ParallelEnv):
             np.random.seed(seed)
         return self.observe(), {}
 
+    def place(self, agent):
+        return (0, 0) if agent == "old" else (3, 0)
+
     def luck(self):
         if self.habit == "raise" and self.seed > 2 and self.steps == 3:
             raise OSError("the floor gave way")
@@ -79,6 +82,12 @@ class Exact(muster.Policy):
             assert seen["exact"].tolist() == [0.1, -np.inf] and seen["id"] == BIG
             assert seen["picture"].dtype == np.uint8 and seen["pair"][0] == -1
         return self.params.get("action", motley_rule(self.agent, seen))
+
+
+class Chatty(muster.Policy):
+    def act(self, seen):
+        self.send(b"hello")
+        return motley_rule(self.agent, seen)
 
 
 class Batched(muster.BatchPolicy):

@@ -17,7 +17,8 @@ class Viewer {
     const title = settings.name || `${settings.domain}: ${settings.policy}`;
     document.title = `${title} – Muster replay`;
     fill("title", title);
-    const facts = [counted(settings.agents, noun), setting, `radio ${settings["radio.model"]}`];
+    const team = counted(settings.agents, data.scenery?.names ? "agent" : noun);
+    const facts = [team, setting, `radio ${settings["radio.model"]}`];
     fill("subtitle", [settings.name && settings.policy, ...facts].filter(Boolean).join(" · "));
     fill("scenario", toml);
     const agents = byId("agent", HTMLSelectElement);

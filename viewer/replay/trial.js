@@ -1,5 +1,5 @@
 /**
- * What holds for all the trials on a page; viewer/replay_page.cpp writes it.
+ * What holds for all the trials on a page; viewer/player_page.cpp writes it.
  * @typedef {object} ReplayData
  * @property {Record<string, any>} settings
  * @property {string} toml
@@ -13,7 +13,7 @@
  * @property {number} actionSize
  * @property {string[]} fates The name of each fate of a message.
  * @property {TrialSummary[]} trials Those whose frames are in the page; none if it is live.
- * @property {any} [scenery]
+ * @property {any} [scenery] Its `names`, if any, are the agents'.
  */
 
 /**
@@ -89,10 +89,7 @@ class Trial {
     this.frames.push(frame);
     this.bytes += frame.bytes;
     this.placeless = frame.positions.length === 0;
-    frame.positions.forEach((place, index) => {
-      this.lowest[index % 2] = Math.min(this.lowest[index % 2], place);
-      this.highest[index % 2] = Math.max(this.highest[index % 2], place);
-    });
+    this.include(frame.positions);
     if (frame.end) return;
     if (frame.tick > 0 && frame.rewards.length > 0) {
       this.rewards[frame.tick - 1] = frame.rewards.reduce((a, b) => a + b) / frame.rewards.length;
@@ -101,6 +98,14 @@ class Trial {
     frame.absences.forEach((absence, slot) => {
       if (absence === PRESENT) return;
       this.outages.set(slot, extendSpans(this.outages.get(slot) ?? [], frame.tick));
+    });
+  }
+
+  /** @param {Float32Array} places The x and y of each. */
+  include(places) {
+    places.forEach((place, index) => {
+      this.lowest[index % 2] = Math.min(this.lowest[index % 2], place);
+      this.highest[index % 2] = Math.max(this.highest[index % 2], place);
     });
   }
 
@@ -143,6 +148,6 @@ class Trial {
  * @param {ReplayData} data
  * @param {number} slot
  */
-function slotName({ settings, noun }, slot) {
-  return slot === settings.agents ? "coordinator" : `${noun}_${slot}`;
+function slotName({ settings, noun, scenery }, slot) {
+  return slot === settings.agents ? "coordinator" : (scenery?.names?.[slot] ?? `${noun}_${slot}`);
 }

@@ -45,7 +45,10 @@ class EpisodeWorld : public World {
   }
 
   void describe(std::vector<float>& state) const override {
+    std::vector<float> landmarks;
+    in_python([&] { copy_bytes(episode_->attr("landmarks")(), landmarks); });
     state.insert(state.end(), places_.begin(), places_.end());
+    state.insert(state.end(), landmarks.begin(), landmarks.end());
   }
 
   /// Only Python knows the spaces, so it checks the actions where it reads them.

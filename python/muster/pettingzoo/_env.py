@@ -4,12 +4,14 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+from gymnasium.spaces import Box
 from gymnasium.utils import EzPickle
 
 from muster import parallel
 from muster._checks import flag
 from muster._core import InputError, PolicyError
-from muster._format import Moves
+from muster._format import Floats, Moves
 from muster.parallel import ByAgent
 from muster.pettingzoo._policies import adapt
 from muster.pettingzoo._rows import Status
@@ -32,6 +34,9 @@ class ParallelEnv(parallel.ParallelEnv):
         own = agents_of(self.settings)[-len(self.possible_agents) :]
         self._translators = {one.name: Translator(one, width, message_size, flat) for one in own}
         self.possible_agents = list(self._translators)
+        # The rest of the world's state is landmarks, which are only for the replay.
+        self._state_size = 2 * self.settings["agents"] * ("pettingzoo.position" in self.settings)
+        self.state_space = Box(-np.inf, np.inf, (self._state_size,))
         self.observation_spaces, self.action_spaces = {}, {}
         for name, translator in self._translators.items():
             self.observation_spaces[name] = translator.observation_space(
@@ -64,6 +69,10 @@ class ParallelEnv(parallel.ParallelEnv):
             {name: name not in self.agents and not terminated[name] for name in named},
             {name: infos[name] for name in named},
         )
+
+    def state(self) -> Floats:
+        """The x and y of each agent, if the scenario has `pettingzoo.position`."""
+        return super().state()[: self._state_size]
 
     def _moves(self, actions: Mapping[str, Any]) -> Moves:
         if not isinstance(actions, Mapping) or not actions.keys() <= self._translators.keys():

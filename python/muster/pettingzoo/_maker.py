@@ -38,11 +38,19 @@ class Maker:
     def __init__(self, table: Mapping[str, Any], code_of: Callable[[str], Code]) -> None:
         self.table = table
         self._code_of = functools.cache(code_of)
-        self._make, self.code = self._function("env")
-        self.position, self.sight = (self._helper(key) for key in ("position", "sight"))
+        self._make, self.code = self._function("env", table["env"])
+        self.position, self.sight = (
+            self._helper(key, table.get(key)) for key in ("position", "sight")
+        )
+        self.landmarks = {
+            kind: self._helper(f"landmarks.{kind}", text)
+            for kind, text in table.get("landmarks", {}).items()
+        }
+        if self.landmarks and not self.position:
+            raise KeyFault("position", "pettingzoo.landmarks needs the agents' positions too")
 
-    def _function(self, key: str) -> tuple[Any, AbstractContextManager[Any]]:
-        place, _, name = self.table[key].rpartition(":")
+    def _function(self, key: str, text: str) -> tuple[Any, AbstractContextManager[Any]]:
+        place, _, name = text.rpartition(":")
         code: AbstractContextManager[Any] = nullcontext()
         if place.lower().endswith(".py"):
             code = self._code_of(re.sub("[.:]", "_", os.path.basename(place)[:-3]))
@@ -52,14 +60,17 @@ class Maker:
                 module = importlib.import_module(place)
             except ModuleNotFoundError as error:
                 raise KeyFault(key, f"{error}; {_advice(error.name or place)}") from None
-        if not callable(getattr(module, name, None)):
+        function: Any = module
+        for part in name.split("."):  # A method, such as Grid.position, serves too.
+            function = getattr(function, part, None)
+        if not callable(function):
             raise KeyFault(key, f"{place} has no function {name}")
-        return getattr(module, name), code
+        return function, code
 
-    def _helper(self, key: str) -> Any:
-        if key not in self.table:
+    def _helper(self, key: str, text: str | None) -> Any:
+        if text is None:
             return None
-        function, code = self._function(key)
+        function, code = self._function(key, text)
 
         def call(*arguments: Any) -> Any:
             with code:

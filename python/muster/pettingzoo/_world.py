@@ -2,6 +2,7 @@
 
 import math
 import random
+import reprlib
 import tomllib
 from array import array
 from collections.abc import Callable, Iterator, Mapping
@@ -66,6 +67,7 @@ class Episode:
         self.seed = seed
         self.steps = 0
         self.finished = False
+        self._last_landmarks: bytes | None = None
         self._returns = [0.0] * len(pool.agents)
         self._places = array("f", [0, 0] * len(pool.agents) if pool.maker.position else [])
         self._floats = np.zeros(sum(agent.observation.stop for agent in pool.agents), np.float32)
@@ -113,6 +115,7 @@ class Episode:
         else:
             self._step(chosen)
         if self.view.done:
+            self._last_landmarks = self.landmarks()  # Another episode may take the copy now.
             self._pool.spare.append(self._env)
         return self.view
 
@@ -155,6 +158,27 @@ class Episode:
         if np.shape(place) != (2,) or not math.isfinite(place[0] + place[1]):
             raise PolicyError(f"pettingzoo.position gave {place!r} for {name}, not x and y")
         self._places[2 * slot], self._places[2 * slot + 1] = place
+
+    def landmarks(self) -> bytes:
+        """The kind's number, x and y of each, as float32."""
+        if self._last_landmarks is not None:
+            return self._last_landmarks
+        rows = b""
+        for number, (kind, find) in enumerate(self._pool.maker.landmarks.items()):
+            found = find(self._env)
+            try:
+                places = np.array(list(found), np.float32, ndmin=2)
+            except (TypeError, ValueError):
+                places = np.array([[np.nan]], np.float32)
+            if places.size == 0:
+                continue
+            if places.shape[1:] != (2,) or not np.isfinite(places).all():
+                raise PolicyError(
+                    f"pettingzoo.landmarks.{kind} gave {reprlib.repr(found)}, not x and y or a "
+                    "list of such places"
+                )
+            rows += np.insert(places, 0, number, axis=1).tobytes()
+        return rows
 
     def in_sight(self, one: int, other: int) -> bool:
         names = self._pool.agents[one].name, self._pool.agents[other].name
