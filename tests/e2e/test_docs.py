@@ -30,3 +30,7 @@ def test_every_command_and_option_is_documented(muster):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, section in re.findall(r"\]\(([\w/.-]*)#([^)]+)", page.read_text()):
+        headings = re.findall(r"^#+ (.*)", (page.parent / (name or page.name)).read_text(), re.M)
+        anchors = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+        assert section in anchors, f"{name}#{section}"
