@@ -38,7 +38,7 @@ class BoundCity {
 
   /// A new list of the same tuples each time: a policy may ask for it in every tick.
   nb::list streets() {
-    if (streets_.size() == 0) {
+    if (streets_.empty()) {
       for (const std::uint32_t index : city_.streets()) {
         streets_.append(pair_of(city_.cell(index)));
       }
