@@ -1,45 +1,88 @@
-"""The fire world: what a tick costs as the team and the map grow."""
+"""The fire world: what a step costs, beside release 0.1.0 and as the team and the map grow."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
-from harness import MUSTER, Timing, print_table, timed
+from harness import MUSTER, Timing, interleaved, print_table, released, timed
 
-WALKERS = ["constrained", "dispatcher", "claims", "hierarchy", "headquarters"]
-# Times the thesis's team, and the side of a city that keeps its density.
-SCALES = {1: 15, 10: 47, 100: 150}
-# At the smallest scale; the others get 100. Cheap policies need more to outweigh the start-up.
-TRIALS = {"approx": 2000, "decoupled": 2000, "dispatcher": 500}
+TEAMS = ["dispatcher", "claims", "hierarchy", "headquarters"]
+WALKERS = ["constrained", *TEAMS]
+# The thesis's city, and one of the same density with 100 times the team.
+SMALL = ["agents=15", "fire.count=10", "fire.size=15"]
+LARGE = ["agents=1500", "fire.count=1000", "fire.size=150"]
+ROUNDS = 3
 
 
-def run(*words: object) -> Timing:
-    return timed(MUSTER, "run", "fire", *words, "--mode", "in-process", "--threads", 1, "--json")
+def run(*words: object, program: Path = MUSTER) -> Timing:
+    return timed(program, "run", "fire", *words, "--mode", "in-process", "--threads", 1, "--json")
 
 
 def step_microseconds(timing: Timing) -> float:
     return 1e6 * timing.cpu_seconds / float(timing.json["agent_steps"])
 
 
+def step_cost(*words: object, program: Path = MUSTER) -> float:
+    return step_microseconds(run(*words, program=program))
+
+
+def street_words(path: Path) -> list[str]:
+    return [f"fire.map={path}", "fire.count=200", "agents=300", "trials=2"]
+
+
+def beside_release(path: Path | None) -> None:
+    cases = {"10 fires and 15 fighters": [*SMALL, "trials=1000"]}
+    if path:
+        cases[f"200 fires and 300 fighters on {path.name}"] = street_words(path)
+    programs = {"0.1.0": released() / "muster", "now": MUSTER}
+    rows = []
+    for case, words in cases.items():
+        costs = interleaved(
+            {
+                name: partial(step_cost, "policy=claims", *words, program=program)
+                for name, program in programs.items()
+            },
+            ROUNDS,
+        )
+        rows.append([case, *costs.values(), 1e6 / costs["now"], costs["0.1.0"] / costs["now"]])
+    print_table(
+        "Fire: CPU microseconds per fighter-step of `claims`",
+        ["case", *programs, "agent-steps/s now", "times as fast"],
+        rows,
+    )
+
+
 def team_sizes() -> None:
     rows = []
     for policy in ["approx", "decoupled", "collaborative", *WALKERS]:
-        costs = [
-            step_microseconds(
-                run(
-                    f"policy={policy}",
-                    f"agents={15 * scale}",
-                    f"fire.count={10 * scale}",
-                    f"fire.size={side}",
-                    f"trials={max(TRIALS.get(policy, 100) // scale, 1)}",
-                )
-            )
-            for scale, side in SCALES.items()
-        ]
-        ticks = [cost * 15 * scale for cost, scale in zip(costs, SCALES, strict=True)]
-        rows.append([policy, *ticks, costs[-1] / costs[0]])
+        small = partial(step_cost, f"policy={policy}", *SMALL, "trials=500")
+        large = partial(step_cost, f"policy={policy}", *LARGE, "trials=2")
+        costs = interleaved({"small": small, "large": large}, ROUNDS if policy in TEAMS else 1)
+        rows.append([policy, *costs.values(), costs["large"] / costs["small"]])
     print_table(
-        "Fire: CPU microseconds per tick at equal density",
-        ["policy", *(f"{15 * scale:,} fighters" for scale in SCALES), "per fighter, 100x / 1x"],
+        "Fire: CPU microseconds per fighter-step at equal density",
+        ["policy", "15 fighters", "1,500 fighters", "ratio"],
+        rows,
+    )
+
+
+def team_memory() -> None:
+    """Both cities hold 1,500 fighters at once, since 15 would be lost in the program's own size."""
+    rows = []
+    for policy in TEAMS:
+
+        def peak(words: list[str], lanes: int, policy: str = policy) -> float:
+            return run(f"policy={policy}", *words, f"trials={lanes}", "--lanes", lanes).peak_mib
+
+        idle = peak(["agents=1", "fire.count=1"], 1)
+        small, large = peak(SMALL, 100), peak(LARGE, 1)
+        first = [(mib - idle) * 1024 / 1500 for mib in (small, large)]
+        further = [(peak(SMALL, 400) - small) * 1024 / 4500, (peak(LARGE, 4) - large) * 1024 / 4500]
+        rows.append([policy, large, *first, first[1] / first[0], *further, further[1] / further[0]])
+    columns = ["teams of 15", "teams of 1,500", "ratio"]
+    print_table(
+        "Fire: peak KiB per fighter at equal density, for the first 1,500 and for 4,500 more",
+        ["policy", "MiB with one team of 1,500", *columns, *(f"more: {name}" for name in columns)],
         rows,
     )
 
@@ -69,9 +112,7 @@ def map_sizes() -> None:
 def street_map(path: Path) -> None:
     rows = []
     for policy in WALKERS:
-        timing = run(
-            f"policy={policy}", f"fire.map={path}", "fire.count=200", "agents=300", "trials=2"
-        )
+        timing = run(f"policy={policy}", *street_words(path))
         result = timing.json
         rows.append(
             [
@@ -84,13 +125,7 @@ def street_map(path: Path) -> None:
         )
     print_table(
         f"Fire: 200 fires and 300 fighters on {path.name}, 2 trials",
-        [
-            "policy",
-            "damage",
-            "unfinished",
-            "CPU microseconds per fighter-step",
-            "MiB (target 1,024)",
-        ],
+        ["policy", "damage", "unfinished", "CPU microseconds per fighter-step", "MiB"],
         rows,
     )
 
@@ -99,7 +134,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--map", type=Path, help="a Moving AI street map, such as Berlin_1_256.map")
     arguments = parser.parse_args()
+    beside_release(arguments.map)
     team_sizes()
+    team_memory()
     map_sizes()
     if arguments.map:
         street_map(arguments.map)

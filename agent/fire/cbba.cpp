@@ -2,6 +2,7 @@
 
 #include "agent/fire/policies.h"
 #include "agent/fire/team/firefighter.h"
+#include "agent/fire/team/team_policy.h"
 
 namespace muster::fire {
 namespace {

@@ -1,5 +1,6 @@
 #include "agent/fire/policies.h"
 #include "agent/fire/team/firefighter.h"
+#include "agent/fire/team/team_policy.h"
 
 namespace muster::fire {
 namespace {
@@ -22,7 +23,7 @@ class Claims : public Firefighter {
 PolicySpec claims_policy() {
   return team_policy<Claims>(
       "claims", "Walking fighters relay sightings and claims, and plan for their neighbourhood",
-      {.search = 1.5, .rivalry = 1.5});
+      kClaimsTuning);
 }
 
 }  // namespace muster::fire

@@ -26,7 +26,7 @@ class Shared {
  public:
   explicit Shared(const Settings& settings)
       : physics(settings),
-        roads(physics.city),
+        roads(physics.city, settings.count("agents")),
         quota(quota_of(settings, WorldView::kOverhead + sizeof(Status), sizeof(Report))),
         delayed(settings.integer("radio.delay") > 0) {
     const Forecast forecast(physics.law, settings.count("agents"));
@@ -179,6 +179,7 @@ class Constrained : public Mind {
   const City& city_;
   std::size_t slot_;
   WorldView view_;
+  Roads::Share share_{shared_.roads};
   Walker walker_;
   Inertia inertia_;
   Status own_;

@@ -1,5 +1,6 @@
 #include "agent/fire/policies.h"
 #include "agent/fire/team/firefighter.h"
+#include "agent/fire/team/team_policy.h"
 
 namespace muster::fire {
 namespace {

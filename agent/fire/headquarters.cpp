@@ -4,11 +4,11 @@
 
 #include "agent/fire/policies.h"
 #include "agent/fire/team/firefighter.h"
+#include "agent/fire/team/team_policy.h"
 
 namespace muster::fire {
 namespace {
 
-constexpr Tuning kTuning{.search = 1.5, .rivalry = 1.5};
 /// An order holds for this many ticks after it could first have arrived.
 constexpr int kOrderLifetime = 1;
 /// The headquarters assigns those whose claims are at most this many ticks older than the freshest.
@@ -144,14 +144,14 @@ class CommandPost : public TalkingMind {
 PolicySpec headquarters_policy() {
   PolicySpec spec = team_policy<Responder>(
       "headquarters", "Walking fighters report to a coordinator on the radio, who assigns them",
-      kTuning);
+      kClaimsTuning);
   spec.coordinator = kCommandPost;
   return spec;
 }
 
 PolicySpec command_post_policy() {
   PolicySpec spec = team_policy<CommandPost, PostModel>(
-      std::string(kCommandPost), "The coordinator that policy=headquarters brings", kTuning);
+      std::string(kCommandPost), "The coordinator that policy=headquarters brings", kClaimsTuning);
   spec.on_radio = true;
   return spec;
 }

@@ -4,6 +4,7 @@
 
 #include "agent/fire/policies.h"
 #include "agent/fire/team/firefighter.h"
+#include "agent/fire/team/team_policy.h"
 
 namespace muster::fire {
 namespace {
@@ -123,9 +124,8 @@ class Hierarchy : public Firefighter {
 }  // namespace
 
 PolicySpec hierarchy_policy() {
-  return team_policy<Hierarchy>("hierarchy",
-                                "Walking fighters in contact choose a leader, who assigns them",
-                                {.search = 1.5, .rivalry = 1.5});
+  return team_policy<Hierarchy>(
+      "hierarchy", "Walking fighters in contact choose a leader, who assigns them", kClaimsTuning);
 }
 
 }  // namespace muster::fire

@@ -27,7 +27,10 @@ struct DispatchPlan : StreetPlan {
 class Dispatcher : public Mind {
  public:
   Dispatcher(const StreetPlan& plan, const Identity& /*who*/)
-      : plan_(plan), navigator_(plan.roads, plan.physics.speed), fighters_(plan.team) {}
+      : plan_(plan),
+        share_(plan.roads, plan.team),
+        navigator_(plan.roads, plan.physics.speed),
+        fighters_(plan.team) {}
 
   void act(const Percept& percept, Reply reply) override {
     const State state(percept.observation);
@@ -185,6 +188,7 @@ class Dispatcher : public Mind {
   }
 
   const StreetPlan& plan_;
+  Roads::Share share_;
   Navigator navigator_;
   std::vector<Subordinate> fighters_;
   std::vector<Cell> stands_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,11 @@ class IdTable {
   std::size_t size() const { return items_.size(); }
   auto begin() const { return items_.begin(); }
   auto end() const { return items_.end(); }
+
+  void prefetch() const {
+    prefetch(std::as_bytes(std::span(slots_)));
+    prefetch(std::as_bytes(std::span(items_)));
+  }
 
   const Item* find(Id id) const {
     const std::uint32_t entry = slots_[slot_of(id)];
@@ -55,6 +61,13 @@ class IdTable {
   }
 
  private:
+  static void prefetch(std::span<const std::byte> bytes) {
+    constexpr std::size_t kCacheLine = 64;
+    for (std::size_t place = 0; place < bytes.size(); place += kCacheLine) {
+      __builtin_prefetch(&bytes[place]);
+    }
+  }
+
   std::size_t slot_of(Id id) const {
     std::size_t slot = (id * std::uint64_t{0x9E3779B97F4A7C15}) >> shift_;
     while (slots_[slot] != 0 && items_[slots_[slot] - 1].id != id) {

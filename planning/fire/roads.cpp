@@ -9,7 +9,10 @@ namespace muster::fire {
 namespace {
 
 constexpr int kSmallestRadius = 16;
-constexpr std::size_t kCacheBytes = std::size_t{96} << 20;
+constexpr std::size_t kLeastCacheBytes = std::size_t{1} << 20;
+constexpr std::size_t kMostCacheBytes = std::size_t{96} << 20;
+/// Of all the shares in one trial. The world's estimate of its memory counts on this.
+constexpr std::size_t kMostTeamBytes = std::size_t{256} << 20;
 
 }  // namespace
 
@@ -27,7 +30,7 @@ DistanceField::DistanceField(const Roads& roads, Cell goal, int radius)
   std::vector<std::uint8_t> copy(static_cast<std::size_t>(size_.y + 2) << shift);
   std::uint8_t* const open = &copy[stride];
   for (int y = 0; y < size_.y; ++y) {
-    std::ranges::copy(roads.row(corner_.y + y).subspan(corner_.x, size_.x), &open[y << shift]);
+    std::copy_n(&roads.row(corner_.y + y)[corner_.x], size_.x, &open[y << shift]);
   }
   const Cell centre = goal - corner_;
   const int width = size_.x;
@@ -88,17 +91,24 @@ Cell DistanceField::covered_cell(std::size_t rank) const {
   return corner_ + Cell{place % size_.x, place / size_.x};
 }
 
-Roads::Roads(const City& city) : city_(city), is_street_(city.area()) {
+Roads::Roads(const City& city, std::size_t team)
+    : city_(city),
+      is_street_(city.area()),
+      share_bytes_(std::min(2 * city.area(), kMostTeamBytes / team)) {
   for (const std::uint32_t street : city.streets()) {
     is_street_[street] = 1;
   }
+}
+
+std::size_t Roads::capacity() const {
+  return std::clamp(fighters_ * share_bytes_, kLeastCacheBytes, kMostCacheBytes);
 }
 
 std::shared_ptr<const DistanceField> Roads::field(Cell from, Cell goal) const {
   std::shared_ptr<const DistanceField> field;
   {
     const std::scoped_lock lock(mutex_);
-    field = widest_[city_.index(goal)].lock();
+    field = widest_[city_.index(goal)].field.lock();
   }
   if (field && field->at(from) != DistanceField::kUnknown) {
     return field;
@@ -114,13 +124,18 @@ std::shared_ptr<const DistanceField> Roads::field(Cell from, Cell goal) const {
 
 void Roads::keep(Cell goal, const std::shared_ptr<const DistanceField>& field) const {
   const std::scoped_lock lock(mutex_);
-  widest_[city_.index(goal)] = field;
-  recent_.push_back(field);
-  for (recent_bytes_ += field->bytes(); recent_bytes_ > kCacheBytes; recent_.pop_front()) {
-    recent_bytes_ -= recent_.front()->bytes();
+  Widest& widest = widest_[city_.index(goal)];
+  if (widest.kept) {
+    kept_bytes_ -= widest.kept->bytes();
+  } else {
+    kept_goals_.push_back(city_.index(goal));
+  }
+  widest = {field, field};
+  for (kept_bytes_ += field->bytes(); kept_bytes_ > capacity(); kept_goals_.pop_front()) {
+    kept_bytes_ -= std::exchange(widest_[kept_goals_.front()].kept, nullptr)->bytes();
   }
   if (widest_.size() >= sweep_at_) {
-    std::erase_if(widest_, [](const auto& entry) { return entry.second.expired(); });
+    std::erase_if(widest_, [](const auto& entry) { return entry.second.field.expired(); });
     sweep_at_ = 2 * widest_.size();
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -64,26 +65,50 @@ class DistanceField {
 /// has needed, and the distances do not depend on what it holds.
 class Roads {
  public:
-  explicit Roads(const City& city);
+  /// Adds the shares of some fighters to the cache's size, for as long as it lives. So a team needs
+  /// no more memory as many processes than as one.
+  class Share {
+   public:
+    explicit Share(const Roads& roads, std::size_t fighters = 1)
+        : roads_(roads), fighters_(fighters) {
+      roads_.fighters_ += fighters_;
+    }
+    ~Share() { roads_.fighters_ -= fighters_; }
+    Share(const Share&) = delete;
+
+   private:
+    const Roads& roads_;
+    std::size_t fighters_;
+  };
+
+  explicit Roads(const City& city, std::size_t team = 1);
 
   /// A field that covers `from`. Both cells are streets.
   std::shared_ptr<const DistanceField> field(Cell from, Cell goal) const;
   const City& city() const { return city_; }
+  /// The bytes of fields that it keeps at most.
+  std::size_t capacity() const;
   /// 1 for each street, and 0 for each other cell.
   std::span<const std::uint8_t> row(int y) const {
     return std::span(is_street_).subspan(city_.index({0, y}), city_.width());
   }
 
  private:
+  struct Widest {
+    std::weak_ptr<const DistanceField> field;  ///< Also one that only a navigator still holds.
+    std::shared_ptr<const DistanceField> kept;
+  };
+
   void keep(Cell goal, const std::shared_ptr<const DistanceField>& field) const;
 
   const City& city_;
   std::vector<std::uint8_t> is_street_;
+  std::size_t share_bytes_;
+  mutable std::atomic<std::size_t> fighters_ = 0;  ///< That have a share.
   mutable std::mutex mutex_;
-  /// By goal. It also finds the fields that only a navigator still holds.
-  mutable std::unordered_map<std::uint32_t, std::weak_ptr<const DistanceField>> widest_;
-  mutable std::deque<std::shared_ptr<const DistanceField>> recent_;
-  mutable std::size_t recent_bytes_ = 0;
+  mutable std::unordered_map<std::uint32_t, Widest> widest_;  ///< By goal.
+  mutable std::deque<std::uint32_t> kept_goals_;              ///< The oldest first.
+  mutable std::size_t kept_bytes_ = 0;
   mutable std::size_t sweep_at_ = 0;
 };
 

@@ -15,7 +15,7 @@ Law law_with_horizon(Settings settings, double horizon) {
 StreetPlan::StreetPlan(const Settings& settings, double haste)
     : physics(settings),
       team(settings.count("agents")),
-      roads(physics.city),
+      roads(physics.city, team),
       spacing(std::sqrt(static_cast<double>(physics.city.area()) / static_cast<double>(team)) /
               physics.speed),
       horizon(settings.has("fire.horizon")

@@ -10,7 +10,8 @@ TEST(Bits, WhatIsWrittenIsReadAndThenZeros) {
   Random random(1, purpose("bits"));
   for (int round = 0; round < 200; ++round) {
     std::vector<std::pair<std::uint32_t, int>> fields(random.below(100));
-    BitWriter out;
+    BitWriter::Buffer buffer;
+    BitWriter out(buffer);
     for (auto& [value, width] : fields) {
       width = static_cast<int>(random.below(33));
       value = static_cast<std::uint32_t>(random.bits() & ((std::uint64_t{1} << width) - 1));
@@ -32,7 +33,8 @@ TEST(MessageFormat, NewsKeepsItsPlaceAndNeverComesOutFresher) {
       const Sighting fire{Target::fire({299, age}).id, 500 - age, 1 + age % 4, age % 3};
       Claim claim{14, 500 - age};
       claim.route.add({Target::square({59, age / 2}), 500});
-      BitWriter out;
+      BitWriter::Buffer buffer;
+      BitWriter out(buffer);
       format.put(out, fire, 500);
       format.put(out, claim, 500);
 

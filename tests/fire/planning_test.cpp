@@ -90,6 +90,24 @@ TEST(Roads, AFieldTakesAByteForEachCell) {
   EXPECT_EQ(Roads(city).field({2, 2}, {252, 252})->bytes(), city.area());
 }
 
+TEST(Roads, TheCacheGrowsWithTheFightersThatAProcessPlays) {
+  const City city = City::generate(256);
+  const Roads roads(city, 300);
+  const auto keeps_first = [&] {
+    const std::weak_ptr<const DistanceField> first = roads.field({252, 252}, {2, 2});
+    for (int x = 3; x < 40; ++x) {
+      roads.field({252, 252}, {x, 2});
+    }
+    return !first.expired();
+  };
+  EXPECT_FALSE(keeps_first());
+  {
+    const Roads::Share share(roads, 30);
+    EXPECT_TRUE(keeps_first());
+  }
+  EXPECT_EQ(roads.capacity(), 1U << 20);
+}
+
 TEST(Roads, ANearGoalCostsTheSameInAnyCity) {
   const auto bytes = [](int size) {
     const City city = City::generate(size);

@@ -122,6 +122,49 @@ TEST(Teams, WalkersFinishInAwkwardScenarios) {
   }
 }
 
+TEST(Teams, ATeamIsDenseIfItHasAFighterToEachSquareAndStartsAllOverTheCity) {
+  const auto is_dense = [](const Words& words) {
+    return scenario_of("fire", words + Words{"policy=claims"}).shared.flag("fire.dense_team");
+  };
+  EXPECT_TRUE(is_dense({"agents=9"}));
+  EXPECT_FALSE(is_dense({"agents=8"}));
+  EXPECT_FALSE(is_dense({"fire.stations=[[2,2]]"}));
+  EXPECT_FALSE(is_dense({"fire.start=fires"}));
+  EXPECT_TRUE(is_dense({"agents=8", "fire.dense_team=true"}));
+}
+
+TEST(Teams, ACrowdThatMindsWhatIsNearDoesAsWellWithFewerBytes) {
+  const Words crowd{"policy=claims", "fire.size=40", "agents=105", "fire.count=70", "trials=8"};
+  const std::vector<TrialResult> near = run(crowd);
+  const std::vector<TrialResult> all = run(crowd + Words{"fire.dense_team=false"});
+  const auto bytes = [](const std::vector<TrialResult>& results) {
+    return std::transform_reduce(results.begin(), results.end(), 0.0, std::plus(),
+                                 std::mem_fn(&TrialResult::bytes_sent));
+  };
+  EXPECT_LT(mean(near), 1.03 * mean(all));
+  EXPECT_LT(bytes(near), 0.8 * bytes(all));
+}
+
+TEST(Teams, ACrowdFindsTheFireThatNobodyIsNear) {
+  for (const char* policy : {"policy=claims", "policy=hierarchy", "policy=headquarters"}) {
+    EXPECT_TRUE(all_finish(
+        run({policy, "agents=30", "fire.size=60", "fire.positions=[[58,58]]", "radio.model=all",
+             "fire.stations=[[2,2]]", "fire.dense_team=true", "trials=2"})))
+        << policy;
+  }
+}
+
+TEST(Teams, ATeamThatNamesOnePolicyIsNotMixed) {
+  const auto digest = [](const Words& words) {
+    return run(words + Words{"policy=claims", "radio.max_bytes=8", "trials=1"})[0].digest;
+  };
+  EXPECT_EQ(digest({"team=[{agents=5,policy='Claims'}]"}), digest({}));
+  EXPECT_EQ(digest({"team=[]"}), digest({}));
+  EXPECT_NE(digest({"fire.mixed_team=true"}), digest({}));
+  EXPECT_TRUE(scenario_of("fire", {"policy=claims", "team=[{agents=5,policy='dsa'}]"})
+                  .shared.flag("fire.mixed_team"));
+}
+
 TEST(Teams, WalkersFinishOnAMapWithPocketsAndDeadEnds) {
   for (const std::string& policy : kWalkers) {
     Settings settings = read_scenario("fire", {policy, "trials=5"});
@@ -151,7 +194,17 @@ TEST(Teams, DamageRisesGentlyAsMessagesShrink) {
         ASSERT_EQ(result.fates[static_cast<std::size_t>(Fate::kSize)], 0U);
       }
     }
-    EXPECT_GT(damage(team + Words{"radio.model=none"}), 1.15 * unlimited) << policy;
+  }
+}
+
+TEST(Teams, SilenceAddsDamage) {
+  for (const std::string policy : {"claims", "hierarchy", "headquarters"}) {
+    EXPECT_GT(damage({"policy=" + policy, "trials=200", "radio.model=none"}),
+              1.1 * mean(usual(policy)))
+        << policy;
+    // These habits lean more on the radio.
+    const Words team{"policy=" + policy, "trials=30", "fire.dense_team=false"};
+    EXPECT_GT(damage(team + Words{"radio.model=none"}), 1.15 * damage(team)) << policy;
   }
 }
 

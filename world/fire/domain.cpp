@@ -29,7 +29,8 @@ std::size_t lane_bytes(const Config& config, bool always_ordered) {
       always_ordered && config.spares_ordered ? std::min(fires, kMostFiresUnread) : fires;
   const std::size_t per_fighter = config.physics.sees_all ? told * Fire::kFloats * sizeof(float)
                                                           : std::min(fires, kMostRemembered) * 128;
-  const std::size_t routes = std::min(fires * config.physics.city.area() * 2, kMostRouteBytes);
+  const std::size_t routes =
+      std::min(std::max(fires, config.fighters) * config.physics.city.area() * 2, kMostRouteBytes);
   return 1024 + (config.physics.walks ? routes : 0) + fires * 64 + crowd * crowd * 48 +
          config.fighters * (64 + per_fighter);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace muster::fire {
 namespace {
@@ -41,6 +42,12 @@ const auto kLines = [] {
   return lines;
 }();
 
+std::uint64_t four_rows(const std::uint16_t* first) {
+  std::uint64_t rows = 0;
+  std::memcpy(&rows, first, sizeof rows);
+  return rows;
+}
+
 }  // namespace
 
 Sightlines::Sightlines(const City& city)
@@ -56,7 +63,7 @@ Sightlines::Sightlines(const City& city)
   }
 }
 
-bool Sightlines::is_clear(Cell from, Cell to) const {
+bool Sightlines::is_clear(const Cell& from, const Cell& to) const {
   const Cell way = to - from;
   const int columns = std::abs(way.x);
   const int rows = std::abs(way.y);
@@ -65,12 +72,12 @@ bool Sightlines::is_clear(Cell from, Cell to) const {
   }
   const Line& line = kLines[way.x * way.y < 0 ? 1 : 0][rows][columns];
   const std::uint16_t* window = &strips_[std::min(from.x, to.x) * stride_ + std::min(from.y, to.y)];
-  std::uint16_t blocked = 0;
-  for (int row = 0; row < kSide; ++row) {
-    blocked |= window[row] & line.crossed[row];
-  }
-  const bool is_open = blocked == 0;
-  return is_open & line.meets_corner ? city_.in_sight(from, to) : is_open;
+  const auto blocked_in = [&](int row) {
+    return four_rows(window + row) & four_rows(&line.crossed[row]);
+  };
+  const std::uint64_t blocked = blocked_in(0) | blocked_in(4) | blocked_in(8) | blocked_in(12);
+  const bool is_sure = (blocked | std::uint64_t{!line.meets_corner}) != 0;
+  return is_sure ? blocked == 0 : city_.in_sight(from, to);
 }
 
 }  // namespace muster::fire

@@ -14,7 +14,7 @@ class Sightlines {
   /// The city must outlive it.
   explicit Sightlines(const City& city);
 
-  bool is_clear(Cell from, Cell to) const;
+  bool is_clear(const Cell& from, const Cell& to) const;
 
  private:
   const City& city_;

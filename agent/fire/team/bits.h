@@ -16,6 +16,11 @@ constexpr std::size_t kLongestMessage = 512;  ///< In bytes.
 
 class BitWriter {
  public:
+  /// Apart from the writer, so that the compiler can keep that in registers.
+  using Buffer = std::array<char, kLongestMessage + 16>;
+
+  explicit BitWriter(Buffer& buffer) : bytes_(buffer) {}
+
   /// The value fits the width, which is at most 56. The caller keeps within kLongestMessage.
   void put(std::uint64_t value, int width) {
     pending_ |= value << count_;
@@ -32,7 +37,7 @@ class BitWriter {
   }
 
  private:
-  std::array<char, kLongestMessage + 16> bytes_;
+  Buffer& bytes_;
   std::size_t size_ = 0;
   std::uint64_t pending_ = 0;
   std::uint64_t count_ = 0;  ///< Of the bits in `pending_`.
@@ -62,17 +67,24 @@ class Fields {
 
 class BitReader {
  public:
-  /// The bytes that may be read past the end, which are zeros.
-  static constexpr std::size_t kSlack = 64;
-
+  /// The bytes must outlive it. Past their end it reads zeros.
   explicit BitReader(std::string_view bytes) {
-    std::memset(&bytes_[bytes.copy(bytes_.data(), kLongestMessage)], 0, kSlack);
+    if (bytes.size() >= kWord) {
+      bytes_ = bytes.data();
+      last_word_ = std::min(bytes.size(), kLongestMessage) - kWord;
+      return;
+    }
+    for (std::size_t place = 0; place < bytes.size(); ++place) {
+      short_ |= std::uint64_t{static_cast<std::uint8_t>(bytes[place])} << 8 * place;
+    }
   }
 
   Fields peek() const {
+    const std::size_t first = std::min(position_ >> 3, last_word_);
+    const std::size_t skipped = position_ - 8 * first;
     std::uint64_t word = 0;
-    std::memcpy(&word, &bytes_[position_ >> 3], sizeof word);
-    return Fields(word >> (position_ & 7));
+    std::memcpy(&word, bytes_ + first, sizeof word);
+    return Fields((word | short_) >> (skipped & 63) & -std::uint64_t{skipped < 64});
   }
   void skip(int bits) { position_ += bits; }
   Fields fields(int bits) {
@@ -84,7 +96,12 @@ class BitReader {
   bool flag() { return get(1) != 0; }
 
  private:
-  std::array<char, kLongestMessage + kSlack> bytes_;
+  static constexpr std::size_t kWord = sizeof(std::uint64_t);
+  static constexpr std::array<char, kWord> kZeros{};
+
+  const char* bytes_ = kZeros.data();
+  std::uint64_t short_ = 0;    ///< A message that is shorter than a word, in place of `bytes_`.
+  std::size_t last_word_ = 0;  ///< Where the last 8 bytes start.
   std::size_t position_ = 0;
 };
 

@@ -21,6 +21,7 @@ constexpr int kAttendedRank = 4;
 constexpr int kOutRank = 11;
 constexpr int kSurveyRank = 19;
 constexpr int kClaimRank = 26;
+constexpr int kClaimInCrowdRank = 14;
 constexpr int kPatchRank = 36;
 constexpr int kRankPerReach = 8;
 constexpr int kRandomRanks = 18;
@@ -39,28 +40,28 @@ Briefing::Briefing(const TeamModel& model)
 
 [[gnu::flatten]] bool Briefing::write(const Knowledge& known, const Audience& audience,
                                       std::string& message) {
-  const bool all_fits = list(known, audience) + kSections <= format_.room();
+  const int room =
+      known.is_fighter() ? std::min(format_.room(), 8 * known.habits().bytes_said) : format_.room();
+  const bool all_fits = list(known, audience) + kSections <= room;
   if (!all_fits) {
-    choose(known, audience);
+    choose(known, audience, room);
+    drop_unchosen();
   }
-  BitWriter out;
+  BitWriter::Buffer buffer;
+  BitWriter out(buffer);
   format_.put_tag(out);
   int section = 0;
-  bool is_empty = true;
   for (const Item& item : items_) {
-    if (item.is_chosen) {
-      const int skipped = static_cast<int>(item.section) - section;
-      out.put(1U << skipped, skipped + 1);
-      put(out, known, item);
-      is_empty = false;
-      section += skipped + (is_list(item.section) ? 0 : 1);
-    }
+    const int skipped = static_cast<int>(item.section) - section;
+    out.put(1U << skipped, skipped + 1);
+    put(out, known, item);
+    section += skipped + (is_list(item.section) ? 0 : 1);
   }
   message.clear();
   if (format_.world_view_bytes() > 0) {
     put_world_view(known, message);
   }
-  message += is_empty ? std::string_view() : out.bytes();
+  message += items_.empty() ? std::string_view() : out.bytes();
   return all_fits;
 }
 
@@ -68,7 +69,7 @@ Briefing::Briefing(const TeamModel& model)
 void Briefing::put_world_view(const Knowledge& known, std::string& message) const {
   std::vector<Report> reports;
   for (const Item& item : items_) {
-    if (item.is_chosen && item.section == Section::kFires) {
+    if (item.section == Section::kFires) {
       const Sighting& fire = known.fires().begin()[item.place];
       reports.push_back(
           {model_.physics.city.index(fire.cell()),
@@ -101,7 +102,7 @@ int Briefing::list(const Knowledge& known, const Audience& audience) {
     total += bits;
   };
   const Claim& own = known.own();
-  if (own.id < model_.team) {
+  if (known.is_fighter()) {
     add(Section::kRoute, format_.bits(own.route));
     add(Section::kPosition, format_.cell_bits());
   }
@@ -121,7 +122,8 @@ int Briefing::list(const Knowledge& known, const Audience& audience) {
     ++place;
   }
   for (std::uint32_t place = 0; const SearchMap::District& district : known.search().districts()) {
-    if (district.searched != 0 && district.changed_at >= audience.news_since) {
+    if (district.searched != 0 && district.changed_at >= audience.news_since &&
+        known.minds(district.place())) {
       add(Section::kSurveys, format_.survey_bits(district.searched), place);
     }
     ++place;
@@ -181,7 +183,8 @@ int Briefing::rank(const Knowledge& known, const Audience& audience, const Item&
     }
     case Section::kClaims: {
       const Claim& claim = known.claims().begin()[item.place];
-      return kClaimRank + far(Knowledge::distance(audience.place, claim.route.target())) +
+      const int kind = known.is_in_crowd() && format_.is_roomy() ? kClaimInCrowdRank : kClaimRank;
+      return kind + far(Knowledge::distance(audience.place, claim.route.target())) +
              2 * since(format_.tick_of(claim.stamp), 12);
     }
     case Section::kPatches:
@@ -190,9 +193,11 @@ int Briefing::rank(const Knowledge& known, const Audience& audience, const Item&
   return kPatchRank + far(manhattan(audience.place, Squares::centre(patches_[item.place].square)));
 }
 
-void Briefing::choose(const Knowledge& known, const Audience& audience) {
+/// Takes the items by rank, and each that still fits.
+void Briefing::choose(const Knowledge& known, const Audience& audience, int room) {
   std::array<int, kRanks> first;
   first.fill(-1);
+  std::array<int, kRanks> bits{};
   // A linear congruential sequence is random enough to shuffle ranks, and costs nothing.
   std::uint64_t noise = (std::uint64_t{known.own().id + audience.slot} << 32 | known.stamp()) *
                         std::uint64_t{0x9E3779B97F4A7C15};
@@ -200,13 +205,26 @@ void Briefing::choose(const Knowledge& known, const Audience& audience) {
     Item& item = items_[place];
     noise = (noise ^ noise >> 29) * 6364136223846793005U + 1442695040888963407U;
     const int random = static_cast<int>((noise >> 48) * kRandomRanks >> 16);
-    item.is_chosen = false;
-    item.next =
-        std::exchange(first[std::min(rank(known, audience, item) + random, kRanks - 1)], place);
+    item.rank = std::min(rank(known, audience, item) + random, kRanks - 1);
+    item.next = std::exchange(first[item.rank], place);
+    bits[item.rank] += item.bits;
   }
-  int left = format_.room();
+
+  // The first ranks fit whole, so only the items after those need to be tried one by one.
+  int left = room;
+  int rank = 0;
+  for (; rank < kRanks && bits[rank] + kSections + format_.cell_bits() <= left; ++rank) {
+    left -= bits[rank];
+  }
   int framed = 0;
-  for (int rank = 0; rank < kRanks && left > format_.cell_bits() / 2; ++rank) {
+  int smallest = room + 1;
+  for (Item& item : items_) {
+    item.is_chosen = item.rank < rank;
+    framed = std::max(framed, item.is_chosen * framing(item.section));
+    smallest = std::min(smallest, item.bits + item.is_chosen * room);
+  }
+  left -= framed;
+  for (; rank < kRanks && left >= smallest && left > format_.cell_bits() / 2; ++rank) {
     for (int place = first[rank]; place >= 0; place = items_[place].next) {
       Item& item = items_[place];
       const int more_framing = std::max(framing(item.section) - framed, 0);
@@ -217,6 +235,15 @@ void Briefing::choose(const Knowledge& known, const Audience& audience) {
       }
     }
   }
+}
+
+void Briefing::drop_unchosen() {
+  std::size_t kept = 0;
+  for (const Item item : items_) {
+    items_[kept] = item;
+    kept += item.is_chosen ? 1 : 0;
+  }
+  items_ = items_.first(kept);
 }
 
 void Briefing::put(BitWriter& out, const Knowledge& known, const Item& item) const {

@@ -35,12 +35,14 @@ class Briefing {
     bool is_chosen = true;
     std::uint16_t bits = 0;
     std::uint32_t place = 0;  ///< In its table.
-    int next = -1;            ///< The next item of the same rank.
+    int rank = 0;
+    int next = -1;  ///< The next item of the same rank.
   };
 
   int list(const Knowledge& known, const Audience& audience);
   int rank(const Knowledge& known, const Audience& audience, const Item& item) const;
-  void choose(const Knowledge& known, const Audience& audience);
+  void choose(const Knowledge& known, const Audience& audience, int room);
+  void drop_unchosen();
   void put_world_view(const Knowledge& known, std::string& message) const;
   void put(BitWriter& out, const Knowledge& known, const Item& item) const;
 

@@ -10,14 +10,13 @@
 namespace muster::fire {
 namespace {
 
-constexpr std::size_t kNeighbourhood = 6;
+constexpr std::size_t kLargestNeighbourhood = kUsualHabits.neighbourhood;
 constexpr int kSlotBits = 24;
 constexpr std::uint64_t kNoNeighbour = ~std::uint64_t{0};
 /// A neighbour's place is guessed from a claim up to this many ticks older than the freshest.
 constexpr int kOldestNeighbour = 3;
-constexpr double kOldestPlan = 0.5;  ///< In horizons.
-/// In a crowd, about this many tell all they know in each round. The rest tell only their news.
-constexpr int kSpeakers = 3;
+/// Before the first messages, a task that is this many steps further off counts about half again.
+constexpr int kFirstPatience = 2;
 constexpr int kMostTurns = 8;
 // The unseen sites that a step must show to be worth one cell of its way to a fire, or to a square.
 constexpr float kSitesPerCellToFire = 6;
@@ -82,8 +81,9 @@ void Firefighter::act(const Percept& percept, Reply reply) {
 bool Firefighter::should_plan() {
   // In a sparse team a walker mostly has the streets to itself, so each step shows it something
   // new.
-  const double lifetime =
-      model_.is_sparse() && !known_.is_fighting() ? 1 : kOldestPlan * model_.horizon;
+  const double lifetime = known_.is_fighting() ? known_.habits().fighting_plan * model_.horizon
+                          : model_.is_sparse() ? 1
+                                               : known_.habits().walking_plan * model_.horizon;
   const bool is_due = known_.take_news() || planned_at_ + lifetime <= known_.tick() ||
                       (target() && !known_.is_open(target()));
   planned_at_ = is_due ? known_.tick() : planned_at_;
@@ -92,26 +92,28 @@ bool Firefighter::should_plan() {
 
 Target Firefighter::plan_with_neighbours() {
   const Claim& own = known_.own();
+  const std::size_t neighbourhood = known_.habits().neighbourhood;
   const int oldest = known_.mail_stamp() - kOldestNeighbour * model_.rounds;
   // The nearest, each as its rank followed by its place among the claims. Of those who stand
-  // together, each six slots in a row make a group.
-  std::array<std::uint64_t, kNeighbourhood - 1> nearest;
+  // together, slots in a row make a group.
+  std::array<std::uint64_t, kLargestNeighbourhood - 1> nearest;
   nearest.fill(kNoNeighbour);
   for (std::uint64_t place = 0; const Claim& claim : known_.claims()) {
     const bool is_neighbour = claim.stamp >= oldest && claim.cell != kNowhere &&
                               model_.physics.is_scout(claim.id) == model_.physics.is_scout(own.id);
     const std::uint64_t distance = 2 * manhattan(own.cell, claim.cell) +
-                                   (claim.id / kNeighbourhood != own.id / kNeighbourhood ? 1 : 0);
+                                   (claim.id / neighbourhood != own.id / neighbourhood ? 1 : 0);
     std::uint64_t entry =
         is_neighbour ? (distance << kSlotBits | claim.id) << kSlotBits | place : kNoNeighbour;
     for (std::uint64_t& kept : nearest) {
-      entry = std::max(std::exchange(kept, std::min(kept, entry)), entry);
+      const std::uint64_t nearer = std::min(kept, entry);
+      entry += std::exchange(kept, nearer) - nearer;  // The other one, without a branch.
     }
     ++place;
   }
-  std::array<const Claim*, kNeighbourhood> group{&own};
+  std::array<const Claim*, kLargestNeighbourhood> group{&own};
   std::size_t size = 1;
-  for (; size < kNeighbourhood && nearest[size - 1] != kNoNeighbour; ++size) {
+  for (; size < neighbourhood && nearest[size - 1] != kNoNeighbour; ++size) {
     group[size] = &known_.claims().begin()[nearest[size - 1] % (1 << kSlotBits)];
   }
   Tasks& tasks = this->tasks();
@@ -141,6 +143,9 @@ Cell Firefighter::step(const Percept& percept) {
       known_.tick() - std::max<int>(known_.alarmed_at(), model_.physics.spread.ignition_until);
   const bool is_restless = quiet > kQuietHorizons * model_.horizon && !target().is_fire() &&
                            model_.physics.spread.adds_fires() && quiet / kStrollTicks % 2 == 0;
+  if (is_waiting()) {
+    return here;
+  }
   if (!target() || is_restless) {
     if (!stroller_) {
       stroller_ =
@@ -152,7 +157,8 @@ Cell Firefighter::step(const Percept& percept) {
   }
   const Cell goal = known_.goal(target(), model_.sight_of(known_.own().id));
   if (here != goal || !target().is_fire()) {
-    return step_towards(goal);
+    return known_.stamp() == 0 && model_.habits.expects_strangers ? first_step()
+                                                                  : step_towards(goal);
   }
   const Observation seen(percept.observation);
   for (std::size_t number = 0; number < seen.fires(); ++number) {
@@ -163,6 +169,34 @@ Cell Firefighter::step(const Percept& percept) {
   }
   known_.dismiss(target());
   return here;
+}
+
+/// Before it has heard from anyone, its target is a guess that the first messages often undo. So it
+/// steps to where its tasks are worth the most in sum, and claims the best from there.
+Cell Firefighter::first_step() {
+  Tasks& tasks = this->tasks();
+  tasks.list(known_);
+  Cell best = known_.here();
+  float highest = -1;
+  for (const Cell end : tasks.first_steps(known_.here())) {
+    float sum = 0;
+    float most = -1;
+    Stop stop;
+    for (int task = 0; task < tasks.size(); ++task) {
+      const int delay = 1 + tasks.steps(end, task);
+      const float gain = std::max(tasks.gain(task, delay), 0.0F);
+      sum += gain / static_cast<float>(kFirstPatience + delay);
+      stop = gain > most ? Stop{tasks.target(task), delay} : stop;
+      most = std::max(gain, most);
+    }
+    if (sum > highest) {
+      best = end;
+      highest = sum;
+      known_.own().route.stops[0] = stop;
+    }
+  }
+  pursued_ = target();
+  return best;
 }
 
 /// It takes the shortest way. In a sparse team it turns aside if another step, straight or with one
@@ -202,7 +236,9 @@ Cell Firefighter::step_towards(Cell goal) {
 
 bool Firefighter::broadcast(const Reply& reply, int orders_since) const {
   // Those who have been in touch know the same, so they take turns to say it all.
-  const int turns = std::clamp((known_.company() + 1) / kSpeakers, 1, kMostTurns);
+  const int turns =
+      is_waiting() ? kMostTurns
+                   : std::clamp((known_.company() + 1) / known_.habits().speakers, 1, kMostTurns);
   const bool is_brief = model_.format.is_roomy() && (known_.stamp() + known_.own().id) % turns != 0;
   return model_.workspace().briefing.write(
       known_, {known_.here(), kNobody, is_brief ? known_.tick() : kLongAgo, orders_since},
@@ -220,26 +256,6 @@ void Firefighter::annotate(const Reply& reply) const {
   if (target()) {
     reply.mark(place.x, place.y, target().is_fire() ? "fire" : "search");
   }
-}
-
-PolicySpec team_policy(const std::string& name, std::string help) {
-  const auto derive = [](const Settings& settings) {
-    const bool has_own_coordinator = !settings.has("coordinator.policy") ||
-                                     settings.text("coordinator.policy") == "none" ||
-                                     settings.text("coordinator.policy") == kCommandPost;
-    return Value::Table{{"fire.mixed_team", settings.has("team") || !has_own_coordinator}};
-  };
-  const auto warning = [name](const Settings& settings) {
-    return mute_warning(name, settings, MessageFormat(settings, Physics(settings)).fewest_bytes());
-  };
-  return {.domain = "fire",
-          .name = name,
-          .help = std::move(help),
-          .keys = TeamModel::keys(),
-          .defaults = {{"fire.setting", "walking"}},
-          .derive = derive,
-          .check = requires_walking(name),
-          .warning = warning};
 }
 
 }  // namespace muster::fire

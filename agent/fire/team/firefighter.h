@@ -11,9 +11,6 @@
 
 namespace muster::fire {
 
-/// The `coordinator.policy` that `headquarters` brings.
-constexpr std::string_view kCommandPost = "command-post";
-
 /// What all our walking teams have in common. In each round a fighter sees, hears, chooses a target
 /// and tells what is most worth saying; in the last it also takes a step. A policy adds the choice.
 class Firefighter : public TalkingMind {
@@ -53,10 +50,14 @@ class Firefighter : public TalkingMind {
 
  private:
   void think(const Percept& percept);
+  /// With nothing to do in a crowd, it stays where it is and says little.
+  bool is_waiting() const { return !target() && known_.is_in_crowd(); }
   Cell step(const Percept& percept);
+  Cell first_step();
   Cell step_towards(Cell goal);
   void annotate(const Reply& reply) const;
 
+  Roads::Share share_{model_.roads};
   Inertia inertia_;
   std::unique_ptr<Walker> stroller_;
   Target pursued_;  ///< In its last step.
@@ -64,20 +65,5 @@ class Firefighter : public TalkingMind {
   int fought_at_ = kLongAgo;
   int planned_at_ = kLongAgo;
 };
-
-/// The registry's entry for a team of `Fighter`s.
-PolicySpec team_policy(const std::string& name, std::string help);
-
-template <class Fighter, class Model = TeamModel>
-PolicySpec team_policy(const std::string& name, std::string help, Tuning tuning) {
-  PolicySpec spec = team_policy(name, std::move(help));
-  spec.build = [tuning](const Settings& settings) {
-    return mind_per_lane(
-        [model = std::make_shared<const Model>(settings, tuning)](const Identity& who) {
-          return std::make_unique<Fighter>(*model, who);
-        });
-  };
-  return spec;
-}
 
 }  // namespace muster::fire

@@ -1,6 +1,7 @@
 #include "agent/fire/team/knowledge.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "agent/fire/world_view.h"
 #include "model/fire/views.h"
@@ -8,26 +9,38 @@
 namespace muster::fire {
 namespace {
 
-constexpr std::size_t kMostFires = 48;
-constexpr std::size_t kMostClaims = 32;
 constexpr double kClaimLifetime = 3;  ///< In horizons.
 constexpr double kRevisit = 1.2;      ///< In horizons.
 /// In a round. A larger crowd mostly repeats itself, and would cost the square of its size.
-constexpr std::size_t kMostBytesHeard = 128;
+constexpr std::size_t kMostBytesHeard = 256;
 /// The steps that a fire is taken to have burned before it was found, for each level of intensity.
 constexpr int kStepsPerLevel = 1;
 /// What happens within this many horizons on foot is news.
 constexpr float kNear = 1.5F;
+constexpr float kNearInCrowd = 0.5F;
+/// In horizons. A fire that had a crew so long ago is most likely out.
+constexpr double kOldestInCrowd = 1.5;
+/// In horizons without an alarm. After that, the others may have missed something far away.
+constexpr int kLongestTrust = 20;
 
 /// Keeps about the nearest three quarters of `most`, and returns how remote the rest were at least.
 template <class Item>
 int keep_nearest(IdTable<Item>& table, std::size_t most, const auto& remoteness) {
-  std::vector<int> all(table.size());
+  thread_local std::vector<int> all;
+  all.resize(table.size());
   std::ranges::transform(table, all.begin(), remoteness);
-  const auto first_lost = all.begin() + static_cast<std::ptrdiff_t>(most * 3 / 4);
-  std::ranges::nth_element(all, first_lost);
-  table.erase_if([&](const Item& item) { return remoteness(item) > *first_lost; });
-  return *first_lost;
+  // Bit by bit, which on so few is faster than `nth_element`, whose branches are hard to predict.
+  int radius = 0;
+  for (auto bit = static_cast<int>(std::bit_floor<unsigned>(std::ranges::max(all))); bit > 0;
+       bit /= 2) {
+    std::size_t nearer = 0;
+    for (const int other : all) {
+      nearer += other < radius + bit ? 1 : 0;
+    }
+    radius += nearer <= most * 3 / 4 ? bit : 0;
+  }
+  table.erase_if([&](const Item& item) { return remoteness(item) > radius; });
+  return radius;
 }
 
 }  // namespace
@@ -36,7 +49,8 @@ Knowledge::Knowledge(const TeamModel& model, std::size_t slot)
     : model_(model),
       city_(model.physics.city),
       own_{static_cast<std::uint32_t>(slot)},
-      search_(model.squares, model.physics.spread, static_cast<int>(kRevisit * model.horizon)) {}
+      search_(model.squares, model.physics.spread, static_cast<int>(kRevisit * model.horizon),
+              model.habits.sites_per_trip) {}
 
 /// Nobody is told the number of fires. The first guess is one for each fighter, and what has been
 /// found soon outweighs it.
@@ -64,11 +78,19 @@ Cell Knowledge::goal(Target target, const Sight& sight) const {
 }
 
 bool Knowledge::is_near(Cell cell) const {
-  return !is_fighter() || manhattan(here_, cell) <= kNear * static_cast<float>(model_.reach);
+  return !is_fighter() || manhattan(here_, cell) <= (is_in_crowd_ ? kNearInCrowd : kNear) *
+                                                        static_cast<float>(model_.reach);
 }
 
+bool Knowledge::is_left_to_others(const Sighting& fire) const {
+  return is_in_crowd_ && fire.crew > 0 &&
+         (fire.tick + kOldestInCrowd * model_.horizon < tick_ ||
+          manhattan(here_, fire.cell()) > model_.crowd_reach());
+}
+
+/// A fire that is out matters less. But in a crowd, one who forgets it soon hears that it burns.
 int Knowledge::remoteness(const Sighting& fire) const {
-  return manhattan(here_, fire.cell()) * (fire.intensity > 0 ? 1 : 2);
+  return manhattan(here_, fire.cell()) * (fire.intensity > 0 || is_in_crowd_ ? 1 : 2);
 }
 
 int Knowledge::remoteness(const Claim& claim) const {
@@ -100,16 +122,28 @@ void Knowledge::forget() {
   const auto by_remoteness = [&](const auto& fact) { return remoteness(fact); };
   ++fire_radius_;
   ++claim_radius_;
-  if (fires_.size() > kMostFires) {
+  if (fires_.size() > model_.habits.most_fires) {
     last_density_ = density();
-    fire_radius_ = keep_nearest(fires_, kMostFires, by_remoteness);
+    fire_radius_ = keep_nearest(fires_, model_.habits.most_fires, by_remoteness);
   }
-  if (claims_.size() > kMostClaims) {
-    claim_radius_ = keep_nearest(claims_, kMostClaims, by_remoteness);
+  if (claims_.size() > model_.habits.most_claims) {
+    claim_radius_ = keep_nearest(claims_, model_.habits.most_claims, by_remoteness);
+    has_forgotten_claims_ = true;
   }
+  is_in_crowd_ = model_.habits.expects_strangers && has_forgotten_claims_ &&
+                 claims_.size() >= model_.habits.most_claims / 2 &&
+                 tick_ - alarmed_at_ < kLongestTrust * model_.horizon;
 }
 
 void Knowledge::update(const Percept& percept) {
+  if (has_forgotten_claims_) {  // The team is so large that all this has left the cache.
+    for (const Message& message : percept.inbox) {
+      __builtin_prefetch(message.bytes.data());
+    }
+    fires_.prefetch();
+    claims_.prefetch();
+    search_.districts().prefetch();
+  }
   const Observation seen(percept.observation);
   const bool is_new_tick = tick_ != static_cast<int>(percept.tick);
   const bool has_moved = std::exchange(here_, seen.here()) != seen.here();
@@ -185,7 +219,7 @@ void Knowledge::dismiss(Target fire) { revise(*fires_.find(fire.id), {fire.id, t
     }
     const bool is_stranger = hear_sender(in, message);
     if (!is_fighter() || message.sender >= model_.team ||
-        heard < (is_stranger ? 2 : 1) * kMostBytesHeard) {
+        heard < (is_stranger ? kMostBytesHeard : model_.habits.bytes_heard)) {
       heard += message.bytes.size();
       hear_news(in, static_cast<int>(message.sent_at));
     }
@@ -230,7 +264,9 @@ void Knowledge::hear_news(BitReader& in, int tick) {
   }
   for (Survey survey; in.flag();) {
     format.get(in, survey, tick);
-    search_.hear(survey);
+    if (minds(survey.district)) {
+      search_.hear(survey);
+    }
   }
   const int stamp = mail_stamp();
   for (Claim claim; in.flag();) {
@@ -261,7 +297,7 @@ void Knowledge::hear(const Sighting& fire) {
   Sighting* known = fires_.find(fire.id);
   const bool is_possible = fire.intensity <= static_cast<int>(model_.physics.law.levels());
   if (known == nullptr) {
-    if (is_possible && remoteness(fire) <= fire_radius_) {
+    if (is_possible && remoteness(fire) <= fire_radius_ && !is_left_to_others(fire)) {
       add(fire);
     }
     return;

@@ -30,6 +30,7 @@ class Knowledge {
   const IdTable<Claim>& claims() const { return claims_; }
   const Claim& own() const { return own_; }
   Claim& own() { return own_; }
+  bool is_fighter() const { return own_.id < model_.team; }
   bool is_fighting() const {
     return own_.route.target().is_fire() && own_.route.stops[0].arrival < tick_;
   }
@@ -45,6 +46,15 @@ class Knowledge {
   static int distance(Cell from, Target target) { return manhattan(from, target.centre()); }
   /// Whether it has learnt anything, since the last call, that may change a plan.
   bool take_news() { return std::exchange(has_news_, false); }
+  /// Whether it expects strangers, and knows of so many teammates that it minds only what is near.
+  bool is_in_crowd() const { return is_in_crowd_; }
+  const Habits& habits() const { return is_in_crowd_ ? model_.crowd_habits : model_.habits; }
+  /// In a crowd: whether the fire has a crew, and is far away or was seen long ago.
+  bool is_left_to_others(const Sighting& fire) const;
+  /// Whether it takes in and passes on what has been searched there.
+  bool minds(Cell district) const {
+    return !is_in_crowd_ || Squares::distance_to_district(here_, district) <= model_.crowd_reach();
+  }
   /// How many messages it has heard in this round.
   int company() const { return company_; }
   /// Grows whenever it learns of a fire, of a fire's end or of a searched site.
@@ -60,7 +70,6 @@ class Knowledge {
   void dismiss(Target fire);
 
  private:
-  bool is_fighter() const { return own_.id < model_.team; }
   bool is_near(Cell cell) const;
   int remoteness(const Sighting& fire) const;
   int remoteness(const Claim& claim) const;
@@ -91,6 +100,8 @@ class Knowledge {
   int fire_radius_ = std::numeric_limits<int>::max() / 2;
   int claim_radius_ = fire_radius_;
   float last_density_ = 0;  ///< From before it first forgot a fire; until then 0.
+  bool has_forgotten_claims_ = false;
+  bool is_in_crowd_ = false;
   bool has_news_ = true;
   int company_ = 0;
   int fire_findings_ = 0;

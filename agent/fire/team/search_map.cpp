@@ -8,9 +8,6 @@ namespace {
 
 /// Glimpses of a square that lie further apart than this do not add up to a new search of it.
 constexpr int kLongestPause = 12;
-/// A square that is left with a few unseen sites costs a trip of its own later. So each counts as
-/// if it had this many more.
-constexpr float kSitesPerTrip = 7;
 // For each step and unit of `fire.spread.chance`: how much fires multiply while nobody finds them,
 // and the share of them that creeps into searched squares.
 constexpr float kUnseenGrowth = 1.5F;
@@ -59,7 +56,8 @@ int SearchMap::pending_among(std::span<const Patch> patches) const {
 
 float SearchMap::fires_in(const District& district, Cell square, float density) const {
   const int number = Squares::place_in_district(square);
-  const float sites = static_cast<float>(std::popcount(pending(district, square))) + kSitesPerTrip;
+  const float sites =
+      static_cast<float>(std::popcount(pending(district, square))) + sites_per_trip_;
   if (!is_dynamic_) {
     return density * sites;
   }

@@ -48,8 +48,12 @@ class SearchMap {
   };
 
   /// Where fires can start later, a square is due again `revisit` ticks after its last search.
-  SearchMap(const Squares& squares, const Spread& spread, int revisit)
-      : squares_(squares), spread_(spread), is_dynamic_(spread.adds_fires()), revisit_(revisit) {}
+  SearchMap(const Squares& squares, const Spread& spread, int revisit, float sites_per_trip)
+      : squares_(squares),
+        spread_(spread),
+        is_dynamic_(spread.adds_fires()),
+        revisit_(revisit),
+        sites_per_trip_(sites_per_trip) {}
 
   const IdTable<District>& districts() const { return districts_; }
   /// The sites that have been seen at least once.
@@ -105,6 +109,7 @@ class SearchMap {
   const Spread& spread_;
   bool is_dynamic_;  ///< Whether fires can start later.
   int revisit_;
+  float sites_per_trip_;
   IdTable<District> districts_{1};
   std::array<Target, kMostPartlySeen> partly_seen_;
   std::size_t next_partly_seen_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -34,6 +35,13 @@ class Squares {
   static int place_in_district(Cell square) { return (square.y & 3) * 4 + (square.x & 3); }
   static Cell square_at(Cell district, int place) {
     return {district.x * 4 + (place & 3), district.y * 4 + (place >> 2)};
+  }
+  /// Along the axes, to its nearest cell.
+  static int distance_to_district(Cell from, Cell district) {
+    const Cell first = corner(square_at(district, 0));
+    const int last = Survey::kSide * kSide - 1;
+    return manhattan(from, {std::clamp(from.x, first.x, first.x + last),
+                            std::clamp(from.y, first.y, first.y + last)});
   }
   /// The size of a city in squares.
   static Cell extent(const City& city) {

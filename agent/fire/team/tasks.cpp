@@ -1,6 +1,7 @@
 #include "agent/fire/team/tasks.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/limits.h"
 
@@ -18,7 +19,8 @@ constexpr int kFireReaches = 3;
 constexpr int kRings = 2;
 /// Each of a crew up to this size is needed where it is.
 constexpr int kNeededCrew = 2;
-constexpr std::size_t kHeldFieldBytes = std::size_t{16} << 20;
+/// It holds on to the ways that it has used in so many ticks, however small the cache of them is.
+constexpr int kTicksHeld = 8;
 
 /// A fire that was left alone has lit others, at least in so many steps.
 constexpr int kLongestNeglect = 10;
@@ -45,7 +47,10 @@ void Tasks::list(const Knowledge& known) {
   sight_ = &model_.sight_of(first.id);
   speed_ = model_.physics.speed_of(first.id);
   speed_reciprocal_ = ((1 << 24) + speed_ - 1) / speed_;
-  navigator_.tidy(kHeldFieldBytes);
+  if (std::abs(known.tick() - tidied_at_) >= kTicksHeld) {
+    navigator_.tidy(model_.roads.capacity() / 4);
+    tidied_at_ = known.tick();
+  }
   targets_.clear();
   goals_.clear();
   prospects_.clear();
@@ -55,19 +60,21 @@ void Tasks::list(const Knowledge& known) {
 
   const std::size_t more = group.size() - std::min(group.size(), kUsualGroup);
   // Long ways are costly to work out. So it looks further only for what it finds none of nearby,
-  // and not while it is needed at a fire.
+  // and not while it is needed at a fire, or in a crowd.
   const Sighting* own =
       first.route.target().is_fire() ? known.fires().find(first.route.target().id) : nullptr;
   const bool is_needed = own != nullptr && own->intensity > 0 && own->crew <= kNeededCrew;
+  const bool looks_far = !is_needed && !known.is_in_crowd();
   if (!scouts) {
-    add_fires(known, first.cell, kNearFires + more, kFireReaches * model_.reach);
-    if (size() == 0 && !is_needed) {
+    add_fires(known, first.cell, kNearFires + more,
+              known.is_in_crowd() ? model_.crowd_reach() : kFireReaches * model_.reach);
+    if (size() == 0 && looks_far) {
       add_fires(known, first.cell, kFarTasks, 2 * limits::kMapSide);
     }
   }
   const int fires = size();
-  add_squares(known, first.cell, kNearSquares + more, kRings);
-  if (size() == fires && !is_needed) {
+  add_squares(known, first.cell, kNearSquares + more, known.is_in_crowd() ? 1 : kRings);
+  if (size() == fires && looks_far) {
     add_squares(known, first.cell, kFarTasks, limits::kMapSide);
   }
   for (const Claim* member : group) {
@@ -114,7 +121,7 @@ void Tasks::add_fires(const Knowledge& known, Cell centre, std::size_t count, in
   candidates_.clear();
   for (const Sighting& fire : known.fires()) {
     const int distance = manhattan(centre, fire.stand);
-    if (fire.intensity > 0 && distance <= radius) {
+    if (fire.intensity > 0 && distance <= radius && !known.is_left_to_others(fire)) {
       // One that has a crew is worth about as much as one without, a horizon further off.
       const int handicap = fire.crew > 0 ? model_.reach / 2 : 0;
       keep_best(count, {static_cast<float>(-distance - handicap), {fire.id}});
@@ -131,8 +138,11 @@ void Tasks::add_squares(const Knowledge& known, Cell centre, std::size_t count, 
   known.search().leads_near(centre, kLeadsPerSquare * count, rings, known.density(), leads_);
   const std::span<const float> discounts = model_.discounts(Target::square({}));
   for (const SearchMap::Lead& lead : leads_) {
-    const std::size_t steps =
-        manhattan(centre, Squares::centre(lead.square)) * speed_reciprocal_ >> 24;
+    const int cells = manhattan(centre, Squares::centre(lead.square));
+    if (known.is_in_crowd() && cells > model_.crowd_reach()) {
+      continue;
+    }
+    const std::size_t steps = cells * speed_reciprocal_ >> 24;
     keep_best(count, {std::min(lead.fires, 1.0F) * model_.squares.workload(lead.square) *
                           discounts[std::min(steps, discounts.size() - 1)],
                       Target::square(lead.square), lead.fires});
@@ -163,11 +173,26 @@ void Tasks::add_square(const Knowledge& known, Cell square, float fires) {
       {known.search().searched_at(square)});
 }
 
+/// The streets from which a stranger would soon be at the goal, or 0 if it expects none.
+int Tasks::approaches(Cell goal) {
+  if (approaches_.empty()) {
+    return 0;
+  }
+  std::uint8_t& known = approaches_[model_.physics.city.index(goal)];
+  if (known == 0) {
+    known = static_cast<std::uint8_t>(
+        DistanceField(model_.roads, goal, TeamModel::kApproach).covered());
+  }
+  return known;
+}
+
 void Tasks::add(Target target, Cell goal, float weight, const Tally& tally) {
-  by_hash_[slot_of(target)] = static_cast<std::int16_t>(size());
+  by_hash_[slot_of(target)] = static_cast<std::int8_t>(size());
   targets_.push_back(target);
   goals_.push_back(goal);
-  prospects_.push_back({.weight = weight, .discounts = model_.discounts(target)});
+  const int streets = approaches(goal);
+  prospects_.push_back({.weight = weight / std::sqrt(static_cast<float>(std::max(streets, 1))),
+                        .discounts = model_.discounts(target, streets)});
   tallies_.push_back(tally);
 }
 
@@ -187,7 +212,7 @@ void Tasks::count(const Knowledge& known, const Claim& claim, std::span<const Cl
       tally.started += is_counted ? 0 : 1;
       tally.withdrawn += is_in_group ? 1 : 0;
     } else if (!is_in_group) {
-      count_in(prospects_[task].others, stop.arrival - now);
+      count_in(prospects_[task].others, stop.arrival - now + model_.habits.lateness);
     }
     if (!is_counted && stop.arrival < now) {
       tally.first_due =
@@ -228,11 +253,47 @@ float Tasks::gain(int task, int delay, Arrivals others) {
   return saved < 0 ? -1 : prospect.scale(delay) * saved;
 }
 
+/// The cells of a way, for a plan. `field` is one of the goal's from an earlier call, or null.
+[[gnu::always_inline]] inline int Tasks::way(Cell from, Cell goal, const DistanceField*& field) {
+  const int longest = model_.habits.longest_measured_way;
+  const int least = manhattan(from, goal);
+  if (least > longest) {
+    return least;
+  }
+  int cells = field != nullptr ? field->at(from) : DistanceField::kUnknown;
+  if (cells == DistanceField::kUnknown) {
+    field = &navigator_.field(from, goal);
+    cells = field->at(from);
+  }
+  return cells;
+}
+
+int Tasks::steps(Cell from, int task) {
+  const DistanceField* field = nullptr;
+  return steps_for(way(from, goals_[task], field));
+}
+
+std::vector<Cell> Tasks::first_steps(Cell from) {
+  std::vector<Cell> ends;
+  for (const Cell goal : goals_) {
+    const DistanceField& field = navigator_.field(from, goal);
+    Cell end = from;
+    for (int left = speed_; left > 0 && end != goal; --left) {
+      end = field.advance(end, 1);
+      if (std::ranges::find(ends, end) == ends.end()) {
+        ends.push_back(end);
+      }
+    }
+  }
+  return ends;
+}
+
 /// Where the fighter is at the start of a tick, if it keeps to its claim.
 Cell Tasks::whereabouts(const Knowledge& known, const Claim& claim, int tick) {
   const int steps = tick - model_.format.tick_of(claim.stamp + 1);
   const int task = steps <= 0 || &claim == &known.own() ? kNoTask : find(claim.route.target());
-  return task == kNoTask || claim.cell == goals_[task]
+  return task == kNoTask || claim.cell == goals_[task] ||
+                 manhattan(claim.cell, goals_[task]) > model_.habits.longest_measured_way
              ? claim.cell
              : navigator_.field(claim.cell, goals_[task]).advance(claim.cell, steps * speed_);
 }
@@ -255,14 +316,9 @@ std::span<const Target> Tasks::assign(const Knowledge& known, std::span<const Cl
   delays_.resize(group.size() * size());
   int* delay = delays_.data();
   for (int task = 0; task < size(); ++task) {
-    const DistanceField* field = &navigator_.field(places_[0], goals_[task]);
+    const DistanceField* field = nullptr;
     for (std::size_t member = 0; member < group.size(); ++member) {
-      int cells = field->at(places_[member]);
-      if (cells == DistanceField::kUnknown) {
-        field = &navigator_.field(places_[member], goals_[task]);
-        cells = field->at(places_[member]);
-      }
-      const int walk = steps_for(cells);
+      const int walk = steps_for(way(places_[member], goals_[task], field));
       *delay++ = walk + (lag == 0 || (walk == 0 && chosen_[member] == task) ? 0 : lags[member]);
     }
   }

@@ -23,7 +23,11 @@ class Tasks {
   };
 
   Tasks(const TeamModel& model, Navigator& navigator, GainTable& gains)
-      : model_(model), navigator_(navigator), gains_(gains), planner_(gains) {}
+      : model_(model),
+        navigator_(navigator),
+        gains_(gains),
+        planner_(gains),
+        approaches_(model.habits.expects_strangers ? model.physics.city.area() : 0) {}
 
   /// Lists the group's own targets and the best ones around its first member, as if the group
   /// withdrew its claims now. Its members are all fighters or all scouts, and their cells are
@@ -36,9 +40,10 @@ class Tasks {
   Target target(int task) const { return task == kNoTask ? Target() : targets_[task]; }
   int find(Target target) const { return by_hash_[slot_of(target)]; }
   Cell goal(int task) const { return goals_[task]; }
-  int steps(Cell from, int task) {
-    return steps_for(navigator_.field(from, goals_[task]).at(from));
-  }
+  int steps(Cell from, int task);
+
+  /// The cells on the ways to the tasks that one step can reach.
+  std::vector<Cell> first_steps(Cell from);
 
   /// What a fighter saves who starts in `delay` steps, beside all who have claimed the task, or
   /// beside `others`. It is -1 if the crew is full by then.
@@ -86,12 +91,17 @@ class Tasks {
   void add(Target target, Cell goal, float weight, const Tally& tally);
   void count(const Knowledge& known, const Claim& claim, std::span<const Claim* const> group);
   void price(const Knowledge& known);
+  int approaches(Cell goal);
+  int way(Cell from, Cell goal, const DistanceField*& field);
   Cell whereabouts(const Knowledge& known, const Claim& claim, int tick);
 
   const TeamModel& model_;
   Navigator& navigator_;
   GainTable& gains_;
   GroupPlanner planner_;
+  std::vector<std::uint8_t> approaches_;  ///< By cell; 0 until it is needed.
+
+  int tidied_at_ = 0;
 
   const Sight* sight_ = nullptr;
   int speed_ = 1;
@@ -102,7 +112,7 @@ class Tasks {
   std::vector<Tally> tallies_;
   std::vector<Rival> rivals_;
   /// A hash table of the tasks, of which there are at most three for each of the largest group.
-  std::array<std::int16_t, 256> by_hash_{};
+  std::array<std::int8_t, 256> by_hash_{};
 
   std::vector<SearchMap::Lead> leads_;
   std::vector<Candidate> candidates_;

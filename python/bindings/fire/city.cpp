@@ -85,6 +85,7 @@ class BoundCity {
 
   fire::City city_;
   fire::Roads roads_;
+  fire::Roads::Share share_{roads_, 256};  ///< It is not told how many fighters use it.
   int speed_;
   nb::list streets_;
 };
