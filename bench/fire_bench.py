@@ -66,23 +66,28 @@ def team_sizes() -> None:
     )
 
 
+def peak_kib(policy: str, words: list[str], lanes: int) -> float:
+    return 1024 * run(f"policy={policy}", *words, f"trials={lanes}", "--lanes", lanes).peak_mib
+
+
 def team_memory() -> None:
-    """Both cities hold 1,500 fighters at once, since 15 would be lost in the program's own size."""
+    """Both cities hold as many fighters at once, since 15 would be lost in the program's own size.
+
+    The first 1,500 also pay for what a city's lanes share, such as the road distances.
+    """
     rows = []
     for policy in TEAMS:
-
-        def peak(words: list[str], lanes: int, policy: str = policy) -> float:
-            return run(f"policy={policy}", *words, f"trials={lanes}", "--lanes", lanes).peak_mib
-
-        idle = peak(["agents=1", "fire.count=1"], 1)
-        small, large = peak(SMALL, 100), peak(LARGE, 1)
-        first = [(mib - idle) * 1024 / 1500 for mib in (small, large)]
-        further = [(peak(SMALL, 400) - small) * 1024 / 4500, (peak(LARGE, 4) - large) * 1024 / 4500]
-        rows.append([policy, large, *first, first[1] / first[0], *further, further[1] / further[0]])
-    columns = ["teams of 15", "teams of 1,500", "ratio"]
+        idle = peak_kib(policy, ["agents=1", "fire.count=1"], 1)
+        first, more = [], []
+        for words, lanes in [(SMALL, 100), (LARGE, 1)]:
+            peak = peak_kib(policy, words, lanes)
+            first.append((peak - idle) / 1500)
+            more.append((peak_kib(policy, words, 4 * lanes) - peak) / 4500)
+        rows.append([policy, "the first 1,500", *first, first[1] / first[0]])
+        rows.append([policy, "4,500 more", *more, more[1] / more[0]])
     print_table(
-        "Fire: peak KiB per fighter at equal density, for the first 1,500 and for 4,500 more",
-        ["policy", "MiB with one team of 1,500", *columns, *(f"more: {name}" for name in columns)],
+        "Fire: peak KiB per fighter at equal density",
+        ["policy", "fighters in memory", "in teams of 15", "in teams of 1,500", "ratio"],
         rows,
     )
 

@@ -29,6 +29,12 @@ class Shared {
         roads(physics.city, settings.count("agents")),
         quota(quota_of(settings, WorldView::kOverhead + sizeof(Status), sizeof(Report))),
         delayed(settings.integer("radio.delay") > 0) {
+    stand_steps_.assign(physics.city.area(), kSteps.size());
+    for (const std::uint32_t site : physics.city.sites()) {
+      const Cell cell = physics.city.cell(site);
+      stand_steps_[site] =
+          std::ranges::find(kSteps, *physics.city.stand(cell) - cell) - kSteps.begin();
+    }
     const Forecast forecast(physics.law, settings.count("agents"));
     crews_ = std::min<std::size_t>(settings.count("agents"), kMostCounted);
     utilities_.resize((physics.law.levels() + 1) * crews_ * kDelays);
@@ -51,6 +57,13 @@ class Shared {
   /// No fire that is this far or further has a higher utility.
   double ceiling(int delay) const { return ceilings_[std::min(delay, kDelays - 1)]; }
 
+  /// A faster `City::stand`, since each fighter asks it of every fire in every tick.
+  Cell stand(std::uint32_t fire) const {
+    const Cell cell = physics.city.cell(fire);
+    const std::size_t step = stand_steps_[fire];
+    return step < kSteps.size() ? cell + kSteps[step] : *physics.city.stand(cell);
+  }
+
   Physics physics;
   Roads roads;
   std::size_t quota;
@@ -60,6 +73,7 @@ class Shared {
   static constexpr int kDelays = 256;
   static constexpr std::size_t kMostCounted = 64;
 
+  std::vector<std::uint8_t> stand_steps_;  ///< By cell: the place in kSteps, for a site.
   std::size_t crews_;
   std::vector<double> utilities_;
   std::vector<double> ceilings_ = std::vector<double>(kDelays);
@@ -148,7 +162,7 @@ class Constrained : public Mind {
     std::vector<std::pair<int, const Report*>> by_distance;
     for (const Report& fire : view_.reports()) {
       if (keeps_target ? fire.id == own_.target : fire.intensity > 0) {
-        const int distance = manhattan(here_, *city_.stand(city_.cell(fire.id)));
+        const int distance = manhattan(here_, shared_.stand(fire.id));
         by_distance.emplace_back(fire.id == own_.target ? 0 : distance, &fire);
       }
     }

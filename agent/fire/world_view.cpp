@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "agent/fire/gossip.h"
 
 namespace muster::fire {
@@ -49,19 +51,24 @@ std::optional<ByteReader> WorldView::hear(const Message& message) {
 void WorldView::merge(std::string_view list, std::uint32_t sent_at) {
   std::vector<Report> fresh;
   auto known = reports_.begin();
-  // Both lists are in the order of their ids, and mostly hold the same fires.
-  for (ByteReader reader(list); reader.remaining() >= sizeof(Report);) {
-    const auto heard = reader.get<Report>();
-    if (heard.tick > sent_at || heard.intensity > physics_.law.levels()) {
-      continue;
+  const auto end = reports_.end();
+  // Both lists are in the order of their ids, and mostly hold the same reports.
+  for (; list.size() >= sizeof(Report); list.remove_prefix(sizeof(Report))) {
+    Report heard;
+    std::memcpy(&heard, list.data(), sizeof heard);
+    if (known == end || known->id != heard.id) {
+      const bool is_next = known != end && known + 1 != end && known[1].id == heard.id;
+      known = is_next ? known + 1 : reports_.lower_bound(heard);
     }
-    if (known == reports_.end() || known->id != heard.id) {
-      known = reports_.lower_bound(heard);
-    }
-    if (known != reports_.end() && known->id == heard.id) {
-      *known = heard.tick > known->tick ? heard : *known;
+    const auto is_possible = [&] {
+      return heard.tick <= sent_at && heard.intensity <= physics_.law.levels();
+    };
+    if (known != end && known->id == heard.id) {
+      if (heard.tick > known->tick && is_possible()) {
+        *known = heard;
+      }
       ++known;
-    } else if (can_burn(heard.id)) {
+    } else if (is_possible() && can_burn(heard.id)) {
       fresh.push_back(heard);
     }
   }

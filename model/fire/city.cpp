@@ -1,6 +1,7 @@
 #include "model/fire/city.h"
 
 #include <algorithm>
+#include <mutex>
 #include <queue>
 
 namespace muster::fire {
@@ -34,9 +35,20 @@ City City::of(const Settings& settings) {
     return parse(settings.file("fire.map"), settings.text("fire.map"));
   }
   const auto size = static_cast<int>(settings.integer("fire.size"));
-  return settings.text("fire.city.style") == "irregular"
-             ? irregular(size, settings.count("fire.city.seed"))
-             : generate(size);
+  if (settings.text("fire.city.style") != "irregular") {
+    return generate(size);
+  }
+  // The checks, the world and each policy all ask for it, and a large one takes seconds to draw.
+  static std::mutex mutex;
+  static std::pair<int, std::uint64_t> last_key;
+  static std::optional<City> last;
+  const std::pair<int, std::uint64_t> key(size, settings.count("fire.city.seed"));
+  const std::scoped_lock lock(mutex);
+  if (!last || key != last_key) {
+    last = irregular(size, key.second);
+    last_key = key;
+  }
+  return *last;
 }
 
 /// Flood fill. Returns how many cells it changed.
