@@ -130,6 +130,7 @@ TEST(Teams, ATeamIsDenseIfItHasAFighterToEachSquareAndStartsAllOverTheCity) {
   EXPECT_FALSE(is_dense({"agents=8"}));
   EXPECT_FALSE(is_dense({"fire.stations=[[2,2]]"}));
   EXPECT_FALSE(is_dense({"fire.start=fires"}));
+  EXPECT_FALSE(is_dense({"fire.ignition.rate=0.2", "fire.ignition.until=30"}));
   EXPECT_TRUE(is_dense({"agents=8", "fire.dense_team=true"}));
 }
 

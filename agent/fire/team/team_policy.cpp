@@ -22,11 +22,12 @@ bool is_mixed(const Settings& settings) {
   return settings.has("team") && std::ranges::any_of(settings.at("team").list(), differs);
 }
 
-/// Whether there is a fighter or more to each square, and they start all over the city.
+/// Whether there is a fighter or more to each square, and they start all over the city. Where fires
+/// start at random later, the search never ends, and a crowd that waits would find them late.
 bool is_dense(const Settings& settings) {
   return City::area_of(settings) <= settings.count("agents") * kSquareSide * kSquareSide &&
          !settings.has("fire.stations") && !settings.has("fire.fighters") &&
-         settings.text("fire.start") != "fires";
+         settings.text("fire.start") != "fires" && Spread(settings).ignition_rate == 0;
 }
 
 }  // namespace
