@@ -1,5 +1,7 @@
 #include "world/rover/kernels.h"
 
+#include <algorithm>
+
 #include "base/simd_targets.h"
 #include "world/rover/config.h"
 
